@@ -1,10 +1,12 @@
 // Guesses the block sizes that a kernel is launched with, so that the back end can specialise it for them.
 // The guess comes from the kernel's launches, else from its template arguments, else from its launch bounds.
-// A general version is always kept, so a wrong guess costs time and never changes a result.
+// Any other launch still has a general version or fibers, so a wrong guess costs time and never changes a result.
 
 import type { BlockSize, LikelySizes } from "../ir/kernel.js";
 import { distinct, guessValue, scalar, type Guesses } from "./block-sizes/guesses.js";
-import { Outline, type Span } from "./block-sizes/outline.js";
+import { Outline } from "./block-sizes/outline.js";
+import { opensLaunch } from "./scan/launches.js";
+import type { Span } from "./scan/syntax.js";
 import type { Token } from "./tokens.js";
 
 /** Each size is one more copy of the kernel to compile. */
@@ -24,7 +26,7 @@ export function likelyBlockSizes(tokens: readonly Token[], kernelName: string): 
   const code = outlines.get(tokens) ?? new Outline(tokens);
   outlines.set(tokens, code);
   const [, name = "", templateArguments = ""] = /(\w+)(?:<(.*)>)?$/.exec(kernelName) ?? [];
-  const mentions = code.occurrences(name);
+  const mentions = code.uses(name);
 
   const launches = mentions.flatMap((at) => blockArgument(code, at) ?? []).slice(0, mostLaunches);
   const perLaunch = launches.map((block) => guess(code, block));
@@ -67,17 +69,17 @@ function sizesAmong(templateArguments: string): Guesses {
 /** The block size of the launch that this mention of a kernel is in, if it is in one. */
 function blockArgument(code: Outline, name: number): Span | undefined {
   const call = code.parent(name);
-  if (launchFunctions.has(code.text(call - 1))) return code.list(code.inside(call))[2];
-  const from = code.afterTemplateArguments(name + 1);
-  if (code.text(from) !== "<<" || code.text(from + 1) !== "<") return undefined;
-  const statement = code.until(from + 2, [";"]);
-  const to = [...code.outermost(statement)].find((at) => code.text(at) === ">>" && code.text(at + 1) === ">");
-  return code.list({ from: statement.from, to: to ?? statement.from })[1];
+  if (launchFunctions.has(code.text(call - 1))) return code.list(call)[2];
+  const opening = code.afterTerm(name);
+  if (!opensLaunch(code, opening)) return undefined;
+  const statement = code.until(opening + 2, [";"]);
+  const end = [...code.outermost(statement)].find((at) => code.text(at) === ">>" && code.text(at + 1) === ">");
+  return code.split({ start: statement.start, end: end ?? statement.start })[1];
 }
 
 /** The first argument of `__launch_bounds__`, if this mention of a kernel declares it with that. */
 function launchBound(code: Outline, name: number): Span | undefined {
-  const before = code.occurrences("__launch_bounds__").findLast((at) => at < name);
-  if (before === undefined || code.until(before, [";", "{"]).to < name) return undefined;
-  return code.list(code.inside(before + 1))[0];
+  const before = code.uses("__launch_bounds__").findLast((at) => at < name);
+  if (before === undefined || code.until(before, [";", "{"]).end < name) return undefined;
+  return code.list(before + 1)[0];
 }

@@ -3,7 +3,8 @@
 // held as the dim3 that it converts to, so there is one kind of value.
 
 import type { BlockSize } from "../../ir/kernel.js";
-import type { Outline, Span } from "./outline.js";
+import type { Span } from "../scan/syntax.js";
+import type { Outline } from "./outline.js";
 
 /** The most likely first. Empty when nothing is known. */
 export type Guesses = readonly BlockSize[];
@@ -86,7 +87,7 @@ class Guesser {
   constructor(private readonly code: Outline) {}
 
   expression(span: Span): Guesses {
-    if (span.from >= span.to) return [];
+    if (span.start >= span.end) return [];
     const outermost = [...this.code.outermost(span)];
     const exhausted = ++this.steps > mostSteps;
     const guesses = exhausted
@@ -97,49 +98,49 @@ class Guesser {
   }
 
   /** `c ? a : b` is either arm, and `v = a` is `a`. */
-  private choice({ to }: Span, outermost: readonly number[]): Guesses | undefined {
+  private choice({ end }: Span, outermost: readonly number[]): Guesses | undefined {
     const marks = outermost.filter((at) => ["?", ":", "="].includes(this.code.text(at)));
     if (marks.length === 0) return undefined;
-    const arms = marks.map((mark, i) => ({ from: mark + 1, to: marks[i + 1] ?? to }));
-    return arms.filter((arm) => !["?", "="].includes(this.code.text(arm.to))).flatMap((arm) => this.expression(arm));
+    const arms = marks.map((mark, i) => ({ start: mark + 1, end: marks[i + 1] ?? end }));
+    return arms.filter((arm) => !["?", "="].includes(this.code.text(arm.end))).flatMap((arm) => this.expression(arm));
   }
 
-  private binary({ from, to }: Span, outermost: readonly number[]): Guesses | undefined {
+  private binary({ start, end }: Span, outermost: readonly number[]): Guesses | undefined {
     for (const level of operators) {
-      const at = outermost.findLast((each) => each > from && level.has(this.code.text(each))) ?? -1;
+      const at = outermost.findLast((each) => each > start && level.has(this.code.text(each))) ?? -1;
       const operation = level.get(this.code.text(at));
       if (operation)
-        return calculate(this.expression({ from, to: at }), this.expression({ from: at + 1, to }), operation);
+        return calculate(this.expression({ start, end: at }), this.expression({ start: at + 1, end }), operation);
     }
     return undefined;
   }
 
-  private operand({ from, to }: Span): Guesses {
+  private operand({ start, end }: Span): Guesses {
     const { code } = this;
-    const last = to - 1;
+    const last = end - 1;
     const opener = code.partner(last);
-    if (opener === from) return this.dimensions(opener);
-    if (code.text(from) === "(") return this.expression({ from: Math.max(from, code.partner(from)) + 1, to });
-    if (code.text(last) === "]") return this.expression({ from, to: opener });
-    if (opener > from) return this.call(from, opener);
-    if (!code.isName(last)) return from === last ? literal(code.text(last)) : [];
+    if (opener === start && opener < last) return this.dimensions(opener);
+    if (code.text(start) === "(") return this.expression({ start: code.next(start), end });
+    if (code.text(last) === "]") return this.expression({ start, end: opener });
+    if (opener > start && opener < last) return this.call(start, opener);
+    if (!code.isWord(last)) return start === last ? literal(code.text(last)) : [];
 
     const axis = axes.find((each) => each === code.text(last) && code.text(last - 1) === ".");
-    if (axis) return this.expression({ from, to: last - 1 }).map((size) => scalar(size[axis]));
-    const limit = from < last ? deviceLimits.get(code.text(last)) : undefined;
+    if (axis) return this.expression({ start, end: last - 1 }).map((size) => scalar(size[axis]));
+    const limit = start < last ? deviceLimits.get(code.text(last)) : undefined;
     return limit === undefined ? this.variable(last) : [scalar(limit)];
   }
 
   /** The arguments of a dim3's constructor, or one expression in brackets. */
   private dimensions(opener: number): Guesses {
-    const [x = [], y, z] = this.code.list(this.code.inside(opener)).map((part) => this.expression(part));
+    const [x = [], y, z] = this.code.list(opener).map((part) => this.expression(part));
     const flat = y ? withAxis(x, "y", y) : x;
     return z ? withAxis(flat, "z", z) : flat;
   }
 
-  private call(from: number, opener: number): Guesses {
+  private call(start: number, opener: number): Guesses {
     const { code } = this;
-    let callee = from;
+    let callee = start;
     while (callee < opener - 1 && code.text(callee + 1) !== "<") callee++;
     const name = code.text(callee);
     if (name === "dim3" || name === "make_uint3" || keepsValue.test(name)) return this.dimensions(opener);
@@ -147,7 +148,7 @@ class Guesser {
 
     const extreme = /^[a-z]{0,2}(min|max)f?$/i.exec(name)?.[1]?.toLowerCase();
     if (extreme === undefined) return this.results(name);
-    const [a = [], b = []] = code.list(code.inside(opener)).map((part) => this.expression(part));
+    const [a = [], b = []] = code.list(opener).map((part) => this.expression(part));
     if (a.length > 0 && b.length > 0) return calculate(a, b, extreme === "min" ? Math.min : Math.max);
     // Problems are large, so an upper limit is usually reached and a lower one is not.
     return extreme === "min" ? [...a, ...b] : [];
@@ -157,7 +158,7 @@ class Guesser {
   private results(name: string): Guesses {
     const { code } = this;
     const bodies = code.definitions(name).flatMap((parameters) => code.bodyAfter(parameters) ?? []);
-    const returns = bodies.flatMap((body) => code.occurrencesIn("return", body));
+    const returns = bodies.flatMap((body) => code.uses("return", body));
     return returns.flatMap((at) => this.expression(code.until(at + 1, [";"])));
   }
 
@@ -181,13 +182,13 @@ class Guesser {
     const { code } = this;
     const name = code.text(use);
     const isMember = [".", "->", "::"].includes(code.text(use - 1));
-    const from = isMember ? use : (code.functionAround(use)?.from ?? use);
-    const local = code.occurrencesIn(name, { from, to: use }).reverse();
+    const start = isMember ? use : (code.functionAround(use)?.start ?? use);
+    const local = code.uses(name, { start, end: use }).toReversed();
     const declaration = local.find((at) => this.declares(at) && this.isInScope(at, use));
     if (declaration !== undefined) {
       return local.filter((at) => at === declaration || (at > declaration && !this.declares(at)));
     }
-    const earliest = code.occurrences(name).slice(0, mostMentions).reverse();
+    const earliest = code.uses(name).slice(0, mostMentions).reverse();
     return earliest.filter((at) => !this.declares(at) || code.functionAround(at) === undefined);
   }
 
@@ -200,8 +201,8 @@ class Guesser {
     const { code } = this;
     const before = code.text(at - 1);
     if (before === ",") return code.text(code.parent(at)) !== "(" && ["=", "(", "{", ";"].includes(code.text(at + 1));
-    if (before === "&") return code.isName(at - 2) && code.bodyAfter(code.parent(at)) !== undefined;
-    return code.isName(at - 1) && !beforeExpression.has(before);
+    if (before === "&") return code.isWord(at - 2) && code.bodyAfter(code.parent(at)) !== undefined;
+    return code.isWord(at - 1) && !beforeExpression.has(before);
   }
 
   /** The values that one mention of a variable gives it. */
@@ -221,7 +222,7 @@ class Guesser {
 
   /** The position of a token's parameter in the `template <…>` of its function, or -1. */
   private templateParameter(at: number): number {
-    const keyword = this.code.occurrences("template").findLast((each) => each < at);
+    const keyword = this.code.uses("template").findLast((each) => each < at);
     return keyword === undefined ? -1 : indexOf(at, this.code.templateArguments(keyword));
   }
 
@@ -229,13 +230,13 @@ class Guesser {
   private passed(parameter: number): Guesses {
     const { code } = this;
     const position = this.templateParameter(parameter);
-    const opener = position < 0 ? code.parent(parameter) : code.until(parameter, ["(", "{"]).to;
+    const opener = position < 0 ? code.parent(parameter) : code.until(parameter, ["(", "{"]).end;
     if (code.bodyAfter(opener) === undefined) return [];
-    const index = position < 0 ? indexOf(parameter, code.list(code.inside(opener))) : position;
-    return code.occurrences(code.text(opener - 1)).flatMap((call) => {
-      const open = code.afterTemplateArguments(call + 1);
+    const index = position < 0 ? indexOf(parameter, code.list(opener)) : position;
+    return code.uses(code.text(opener - 1)).flatMap((call) => {
+      const open = code.afterTerm(call);
       if (code.text(open) !== "(" || this.declares(call)) return [];
-      const argument = (position < 0 ? code.list(code.inside(open)) : code.templateArguments(call))[index];
+      const argument = (position < 0 ? code.list(open) : code.templateArguments(call))[index];
       return argument ? this.expression(argument) : [];
     });
   }
@@ -244,16 +245,16 @@ class Guesser {
   private passedBack(argument: number): Guesses {
     const { code } = this;
     const call = code.parent(argument);
-    if (code.text(call) !== "(" || !code.isName(call - 1) || !code.isName(argument)) return [];
+    if (code.text(call) !== "(" || !code.isWord(call - 1) || !code.isWord(argument)) return [];
     const [parameters] = code.definitions(code.text(call - 1));
     if (parameters === undefined) return [];
     const body = code.bodyAfter(parameters);
-    const parameter = code.list(code.inside(parameters))[indexOf(argument, code.list(code.inside(call)))];
-    if (!body || !parameter || code.text(parameter.to - 2) !== "&") return [];
-    const writes = code.occurrencesIn(code.text(parameter.to - 1), body).filter((at) => code.text(at + 1) === "=");
+    const parameter = code.list(parameters)[indexOf(argument, code.list(call))];
+    if (!body || !parameter || code.text(parameter.end - 2) !== "&") return [];
+    const writes = code.uses(code.text(parameter.end - 1), body).filter((at) => code.text(at + 1) === "=");
     return writes.flatMap((at) => this.expression(code.until(at + 2, [",", ";"])));
   }
 }
 
 const indexOf = (at: number, parts: readonly Span[]): number =>
-  parts.findIndex(({ from, to }) => from <= at && at < to);
+  parts.findIndex(({ start, end }) => start <= at && at < end);
