@@ -142,6 +142,28 @@ static int survivor() {
   return 0;
 }
 
+// Each of these may reach its end without a result, which on a GPU is harmless.
+struct Tally {
+  int sum;
+  __device__ Tally& operator=(int value) { sum = value; }
+  __device__ Tally operator+=(int value);
+};
+__device__ Tally Tally::operator+=(int value) { sum += value; }
+__device__ int addUnlessLarge(Tally& tally, int value) {
+  if (value > 100) return 0;
+  tally += value;
+}
+template <class T> static __device__ T addTwice(Tally& tally, int value) { tally += 2 * value; }
+__device__ Tally hidesItsType(int Tally) {
+  for (;;) return {Tally};
+}
+__global__ void noResults(int ten) {
+  Tally tally;
+  tally = hidesItsType(1).sum;
+  addUnlessLarge(tally, ten), addTwice<size_t>(tally, 100), addTwice<void>(tally, 1000);
+  result = tally.sum;
+}
+
 static struct Early {
   Early() { CHECK(1, nothing<<<1, 1>>>()); }
 } early;
@@ -186,6 +208,7 @@ int main(int argc, char**) {
   cudaMemcpyToSymbol(both, &hundred, sizeof hundred);
   CHECK(213, variables<<<1, 1>>>());
   CHECK(6, habits<<<1, 1>>>());
+  CHECK(2211, noResults<<<1, 1>>>(10));
 
   CHECK(1, if (argc)(*Table<int>::entry)<<<1, 1>>>());
   CHECK(1, launchDependent(Table<int>()));

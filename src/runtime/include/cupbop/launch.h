@@ -148,6 +148,20 @@ template <class Definition, class Variable, size_t Size>
 const bool __shared_size<Definition, Variable, Size>::__registered =
     registerShared(__stub<Definition>::address(), &__registered, Size);
 
+// What a device function returns if control reaches its end.
+template <class T, class = void> struct __no_result {
+  static T __get() { __builtin_trap(); }
+};
+template <class T> struct __no_result<T, decltype((void)T())> {
+  static T __get() { return T(); }
+};
+template <class T> struct __no_result<T&, void> {
+  static T& __get() {
+    static long double nothing;
+    return *reinterpret_cast<T*>(&nothing);
+  }
+};
+
 constexpr Space __in_device = Space::device, __in_constant = Space::constant, __in_managed = Space::managed;
 
 }  // namespace __cupbop
