@@ -2,13 +2,12 @@
 // second pass of the preprocessor.
 
 import { readFileSync, statSync } from "node:fs";
-import { type Program, scan } from "../frontend/scan.js";
-import { tokenize } from "../frontend/tokens.js";
+import { adoptHeaders, type Program, scan } from "../frontend/scan.js";
+import { includedFiles, tokenize } from "../frontend/tokens.js";
 import { applyEdits } from "../transform/source/edit.js";
 import { translateInlinePtx } from "../transform/source/ptx/index.js";
 import { mergeSides } from "../transform/source/sides/merge.js";
-import { isSystemHeader } from "./installation.js";
-import { nameInCccl } from "./libraries/compiling.js";
+import { isUsersFile } from "./libraries/compiling.js";
 import type { Options } from "./options.js";
 import type { Toolchain } from "./toolchain.js";
 
@@ -26,7 +25,7 @@ const architectureMacro = "__CUDA_ARCH__";
 
 export async function readSource(source: string, options: Options, toolchain: Toolchain): Promise<ScannedSource> {
   const hostText = await toolchain.preprocess(source, "host");
-  const deviceText = testsArchitecture(source, options, toolchain)
+  const deviceText = testsArchitecture([source, ...includedFiles(hostText)], options)
     ? await toolchain.preprocess(source, "device")
     : hostText;
   const { text, program } = scanWithoutPtx(hostText, source, deviceText !== hostText);
@@ -38,7 +37,11 @@ export async function readSource(source: string, options: Options, toolchain: To
   // Only the device's text can show the host compiler where its bracket is missing.
   if (!device.program.syntax.balanced) return { ...device, device: device.program, isVerbatim: false };
   const merged = mergeSides(program, device.program);
-  return { text: merged.text, program: scan(tokenize(merged.text, source)), device: merged.device, isVerbatim: false };
+  return { text: merged.text, program: scanText(merged.text, source), device: merged.device, isVerbatim: false };
+}
+
+function scanText(preprocessed: string, source: string): Program {
+  return scan(adoptHeaders(tokenize(preprocessed, source), isUsersFile));
 }
 
 function scanWithoutPtx(
@@ -46,22 +49,18 @@ function scanWithoutPtx(
   source: string,
   isForHost: boolean,
 ): Pick<ScannedSource, "text" | "program"> {
-  const program = scan(tokenize(preprocessed, source));
+  const program = scanText(preprocessed, source);
   const edits = translateInlinePtx(program, isForHost);
   if (edits.length === 0) return { text: preprocessed, program };
   const text = applyEdits(preprocessed, edits);
-  return { text, program: scan(tokenize(text, source)) };
+  return { text, program: scanText(text, source) };
 }
 
 /** The system's libraries and ours are right on a CPU as the host sees them, so they do not count. */
-function testsArchitecture(source: string, options: Options, toolchain: Toolchain): boolean {
-  const isOwn = (file: string): boolean =>
-    !isSystemHeader(file) &&
-    nameInCccl(file) === undefined &&
-    (statSync(file, { throwIfNoEntry: false })?.isFile() ?? false);
-  const files = toolchain.dependenciesOf(source).filter(isOwn);
+function testsArchitecture(files: readonly string[], options: Options): boolean {
+  const isPlainFile = (file: string): boolean => statSync(file, { throwIfNoEntry: false })?.isFile() === true;
   return (
     [...options.macros, ...options.hostFlags].some((flag) => flag.includes(architectureMacro)) ||
-    files.some((file) => readFileSync(file).includes(architectureMacro))
+    files.some((file) => isUsersFile(file) && isPlainFile(file) && readFileSync(file).includes(architectureMacro))
   );
 }

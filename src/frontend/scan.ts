@@ -70,6 +70,17 @@ export function scan(tokens: readonly Token[]): Program {
   };
 }
 
+/**
+ * A header of device code needs the same rewriting however it was found, though `-isystem` makes it a system header.
+ * `isUsers` tells such a file from ours and the system's own.
+ */
+export function adoptHeaders(tokens: readonly Token[], isUsers: (file: string) => boolean): readonly Token[] {
+  const withDeviceCode = new Set(tokens.filter((token) => token.library && isQualifier(token)).map(({ file }) => file));
+  const adopted = new Set([...withDeviceCode].filter(isUsers));
+  if (adopted.size === 0) return tokens;
+  return tokens.map((token) => (adopted.has(token.file) ? { ...token, library: false } : token));
+}
+
 export function isDefinition(declaration: FunctionDeclaration): declaration is FunctionDefinition {
   return declaration.body !== undefined;
 }
@@ -91,7 +102,7 @@ function readFunctions(syntax: Syntax, declarations: readonly Declaration[]): Fu
     if (parameters === undefined) continue;
     const name = syntax.text(functionName(syntax, parameters).word);
     let side = runsOn(syntax, declaration);
-    if (!syntax.at(parameters).system) {
+    if (!syntax.at(parameters).library) {
       const signature = signatureOf(syntax, declaration, name);
       if (side === "host") side = prototypes.get(signature) ?? side;
       else if (body === undefined) prototypes.set(signature, side);

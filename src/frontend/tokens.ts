@@ -17,6 +17,8 @@ export interface Token extends Location {
   readonly end: number;
   /** Whether the line marker in force flags a system header. */
   readonly system: boolean;
+  /** Whether it is from a header that needs no rewriting. That is any system header, until `adoptHeaders` says otherwise. */
+  readonly library: boolean;
 }
 
 const longPunctuators = new Set(
@@ -102,7 +104,8 @@ export function tokenize(text: string, file = ""): Token[] {
 
     if (kind) {
       const column = start - lineStart + 1;
-      tokens.push({ kind, text: text.slice(start, position), start, end: position, file, line, column, system });
+      const spelling = text.slice(start, position);
+      tokens.push({ kind, text: spelling, start, end: position, file, line, column, system, library: system });
       lineIsEmpty = false;
     }
     if (kind === "identifier" || kind === "punctuator") continue;
@@ -183,6 +186,11 @@ function endOfPunctuator(text: string, start: number): number {
     if (longPunctuators.has(text.slice(start, start + 2))) return start + 2;
   }
   return start + 1;
+}
+
+/** The headers that went into preprocessed text, whether or not they left any token in it. */
+export function includedFiles(text: string): string[] {
+  return [...new Set([...text.matchAll(/^# 1 "(.*)" 1[ \d]*$/gm)].map(([, name = ""]) => unquoteFileName(name)))];
 }
 
 /** Line markers spell a name as a C string of UTF-8 bytes, some of them in octal. */

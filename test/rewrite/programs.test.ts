@@ -26,7 +26,7 @@ describe.for([
   };
 
   it("runs every form of kernel, launch and variable", async (context) => {
-    expect(await output(context, "forms.cu", fibers)).toEqual(["30 checks"]);
+    expect(await output(context, "forms.cu", fibers)).toEqual(["31 checks"]);
   });
 
   it("keeps lanes in lockstep at volatile accesses", async (context) => {
@@ -36,11 +36,37 @@ describe.for([
 
 it("gives each side its own view of __CUDA_ARCH__", async () => {
   const output = succeeded(await runFile(program("sides.cu"), ["--extended-lambda"]));
-  expect(output).toBe("device 20672 105 64 55\nhost 20058 -1 2\n");
+  expect(output).toBe("start 2\ndevice 20672 105 64 55\nhost 20058 -1 2\n");
+});
+
+it("rewrites device code in a header that -isystem finds, and that -MMD does not list", async () => {
+  const files = {
+    "include/library.h": `
+      #ifdef __CUDA_ARCH__
+      const int side = 1;
+      #else
+      const int side = 0;
+      #endif
+      inline __device__ int sumOfWarp(volatile int* s, int t) {
+        for (int step = 16; step > 0; step /= 2) s[t] += s[t + step];
+        return s[0];
+      }`,
+    "main.cu": `#include <cstdio>
+      #include <library.h>
+      __global__ void k() {
+        __shared__ int s[48];
+        s[threadIdx.x] = 1;
+        __syncthreads();
+        int sum = sumOfWarp(s, threadIdx.x);
+        if (threadIdx.x == 0) printf("%d %d ", sum, side);
+      }
+      int main() { k<<<1, 32>>>(); cudaDeviceSynchronize(); printf("%d", side); }`,
+  };
+  expect(await buildAndRun(files, [...fibers, "-isystem", "include", "-MMD"])).toBe("32 1 0");
 });
 
 it("runs every form alike when kernels are compiled", async () => {
-  expect((await runFile(program("forms.cu"), ["--extended-lambda"])).stdout.trim()).toBe("30 checks");
+  expect((await runFile(program("forms.cu"), ["--extended-lambda"])).stdout.trim()).toBe("31 checks");
 });
 
 it("gives each unit its own device variables and functions, under strict warnings", async () => {

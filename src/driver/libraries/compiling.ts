@@ -2,6 +2,7 @@
 // own, and its CUB, which is all GPU code, is never to be read.
 
 import { relative } from "node:path";
+import { isSystemHeader } from "../installation.js";
 import { ToolFailure } from "../tool.js";
 import { explainFailure, lackOfCubHeader } from "./catalogue.js";
 import { cccl, locate } from "./prerequisites.js";
@@ -25,6 +26,11 @@ export function nameInCccl(path: string): string | undefined {
   const folder = ccclFolder();
   const name = folder !== undefined && path.startsWith(folder) ? relative(folder, path) : "";
   return /^(thrust|cuda|nv|cub)\//.test(name) ? name : undefined;
+}
+
+/** Whether a file is neither CCCL's, ours nor the system's. */
+export function isUsersFile(path: string): boolean {
+  return nameInCccl(path) === undefined && !isSystemHeader(path);
 }
 
 export function refuseCcclsCub(headers: readonly string[]): void {

@@ -100,7 +100,7 @@ function isPlainLibrary(syntax: Syntax, { kind, body, end }: Shape): boolean {
   if (kind === "function" || body === undefined || syntax.at(body - 1).kind === "string") return false;
   for (let i = body; i < end; i++) {
     const token = syntax.at(i);
-    if (!token.system || isQualifier(token)) return false;
+    if (!token.library || isQualifier(token)) return false;
   }
   return true;
 }

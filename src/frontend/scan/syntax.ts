@@ -34,6 +34,7 @@ const pastTheEnd: Token = {
   line: 0,
   column: 0,
   system: false,
+  library: false,
 };
 
 export class Syntax {

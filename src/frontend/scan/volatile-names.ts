@@ -11,10 +11,10 @@ import type { Syntax } from "./syntax.js";
 /** For the `{` of each device body, its volatile names. The keyword itself is one, for the sake of casts. */
 export function findVolatileNames(program: Program): Map<number, ReadonlySet<string>> {
   const { syntax } = program;
-  if (syntax.occurrences("volatile").every((index) => syntax.at(index).system)) return new Map();
+  if (syntax.occurrences("volatile").every((index) => syntax.at(index).library)) return new Map();
   const global = globalNames(program);
   const owners = new Map(program.functions.map((each) => [each.body, each]));
-  const bodies = program.deviceBodies.filter((body) => !syntax.at(body).system);
+  const bodies = program.deviceBodies.filter((body) => !syntax.at(body).library);
   const names = new Map(bodies.map((body) => [body, new Set(global)]));
   const templates = program.functions.filter(({ template, body }) => template && names.has(body ?? -1));
 
@@ -36,13 +36,13 @@ function globalNames({ syntax, declarations, functions }: Program): Set<string> 
   const names = new Set(["volatile"]);
   for (const declaration of declarations) {
     const { kind, head, end } = declaration;
-    if (kind !== "other" || syntax.at(head).system) continue;
+    if (kind !== "other" || syntax.at(head).library) continue;
     if (findSpecifier(syntax, declaration, "using") === undefined)
       addDeclared(syntax, declarators(syntax, { start: head, end }), names);
     else if (mentions(syntax, declaration, names)) names.add(syntax.text(head + 1));
   }
   for (const { head, parameters, name } of functions) {
-    if (!syntax.at(head).system && mentions(syntax, { start: head, end: parameters }, names)) names.add(name);
+    if (!syntax.at(head).library && mentions(syntax, { start: head, end: parameters }, names)) names.add(name);
   }
   return names;
 }

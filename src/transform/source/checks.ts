@@ -30,7 +30,7 @@ export function addChecks(program: Program): Edit[] {
     .filter(isDefinition)
     .flatMap((each) => (findSpecifier(syntax, each, "constexpr") === undefined ? [] : [each.body]));
   const inBodies = deviceBodies
-    .filter((body) => !syntax.at(body).system)
+    .filter((body) => !syntax.at(body).library)
     .flatMap((body) => {
       const canGuard = !constantBodies.includes(body) && !holdsAny(syntax, syntax.inside(body), jumps);
       return clauses(syntax, body).flatMap((clause) => [
@@ -139,7 +139,7 @@ function markReturns({ syntax, kernels }: Program): Edit[] {
 
 function noteDeviceHeap({ syntax, deviceBodies }: Program): Edit[] {
   const allocates = (body: number): boolean =>
-    !syntax.at(body).system && holdsAny(syntax, syntax.inside(body), allocators);
+    !syntax.at(body).library && holdsAny(syntax, syntax.inside(body), allocators);
   const last = syntax.tokens.findLast(({ kind }) => kind !== "directive");
   if (last === undefined || !deviceBodies.some(allocates)) return [];
   return [

@@ -39,7 +39,7 @@ function countDeclarations({ syntax, declarations, deviceVariables }: Program): 
   const externs = declarations.filter(
     (declaration) =>
       declaration.kind === "other" &&
-      !syntax.at(declaration.start).system &&
+      !syntax.at(declaration.start).library &&
       findSpecifier(syntax, declaration, "extern") !== undefined,
   );
   const counts = new Map<string, number>();

@@ -18,7 +18,7 @@ export function dropHints({ syntax, functions }: Program): Edit[] {
   );
   // `__forceinline__` becomes `inline`, which may not be said twice.
   const repeats = functions.flatMap((declaration) => {
-    if (syntax.at(declaration.start).system) return [];
+    if (syntax.at(declaration.start).library) return [];
     const forced = findSpecifier(syntax, declaration, "__forceinline__");
     if (forced === undefined) return [];
     return inlineWords.some((word) => findSpecifier(syntax, declaration, word) !== undefined)

@@ -21,7 +21,7 @@ export function keepInStep({ syntax, deviceBodies, sharedVariables }: Program): 
   const sharedNames = new Set(
     sharedVariables.flatMap(({ declarators }) => declarators.map(({ name }) => syntax.spell(name))),
   );
-  const bodies = deviceBodies.filter((body) => !syntax.at(body).system);
+  const bodies = deviceBodies.filter((body) => !syntax.at(body).library);
   const findAll = (text: string): number[] =>
     bodies.flatMap((start) => syntax.findAll({ start, end: syntax.partner(start) }, text));
   return [

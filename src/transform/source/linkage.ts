@@ -39,7 +39,7 @@ function isDeviceOnly({ runsOn, template }: FunctionDeclaration): boolean {
 
 /** Whether the linker would take the definitions in several units for one. */
 function isMerged(syntax: Syntax, declaration: FunctionDeclaration): boolean {
-  if (syntax.at(declaration.start).system) return false;
+  if (syntax.at(declaration.start).library) return false;
   if (declaration.template) return declaration.template.end > declaration.template.start;
   return [...inlineWords, "__forceinline__"].some((word) => findSpecifier(syntax, declaration, word) !== undefined);
 }
@@ -62,7 +62,7 @@ function findUsersOfVariables({ syntax, functions, deviceVariables }: Program): 
   );
   const definitions = functions
     .filter(isDefinition)
-    .filter(({ runsOn, start }) => (runsOn === "device" || runsOn === "both") && !syntax.at(start).system);
+    .filter(({ runsOn, start }) => (runsOn === "device" || runsOn === "both") && !syntax.at(start).library);
   for (;;) {
     const users = definitions.filter(({ parameters, end }) => mentions(syntax, { start: parameters, end }, names));
     if (users.every(({ name }) => names.has(name))) return users;
@@ -81,7 +81,7 @@ function canBeTagged({ syntax, functions }: Program, definition: FunctionDefinit
 
 /** A digest of the user's text, so that a build is repeatable. */
 function nameOfUnit(syntax: Syntax): string {
-  const own = syntax.tokens.filter((token) => !token.system).map((token) => token.text);
+  const own = syntax.tokens.filter((token) => !token.library).map((token) => token.text);
   const digest = createHash("sha256")
     .update(`${syntax.tokens.at(-1)?.file} ${own.join(" ")}`)
     .digest("hex");

@@ -56,6 +56,9 @@ template <class F> __global__ void run(int* out, F f) {
 #endif
 }
 
+static int announce(int value) { return printf("start %d\n", value); }
+int announced = announce(width);
+
 int main() {
   int* out;
   cudaMallocManaged(&out, 4 * sizeof(int));

@@ -10,7 +10,7 @@ import { specifiers } from "../../../frontend/scan/declarators.js";
 import type { Span, Syntax } from "../../../frontend/scan/syntax.js";
 import { type Token, tokenize } from "../../../frontend/tokens.js";
 import { printTokens } from "./print.js";
-import { declaredNames, deviceSuffix, renameDifferences, textOf } from "./rename.js";
+import { declaredNames, deviceSuffix, isHostVariable, renameDifferences, textOf } from "./rename.js";
 
 export interface MergedSides {
   /** Preprocessed text that serves both sides. */
@@ -62,6 +62,7 @@ class Merger {
   private merge(onHost: Declaration, onDevice: Declaration): Token[] {
     if (this.areEqual(onHost, onDevice)) return slice(this.host, onHost);
     if (onHost.kind === "function") return this.mergeFunction(onHost, onDevice);
+    if (isHostVariable(this.device.syntax, onDevice)) return slice(this.host, onHost);
     if (onHost.body === undefined || onDevice.body === undefined) return slice(this.device, onDevice);
     if (onHost.kind === "class" && !this.haveOneLayout(onHost, onDevice)) {
       const sides = flatten(onDevice.members).flatMap(({ start }) => this.sides.get(start) ?? []);
@@ -131,8 +132,9 @@ class Merger {
   private choiceOfBodies(onHost: number, onDevice: number, isConstexpr: boolean): Token[] {
     const [hostBlock, deviceBlock] = [block(this.host, onHost), block(this.device, onDevice)];
     if (this.areEqual(hostBlock, deviceBlock)) return slice(this.host, this.host.syntax.inside(onHost));
-    const { file, line, system } = this.host.syntax.at(onHost);
-    const written = (text: string): Token[] => tokenize(text).map((token) => ({ ...token, file, line, system }));
+    const { file, line, system, library } = this.host.syntax.at(onHost);
+    const written = (text: string): Token[] =>
+      tokenize(text).map((token) => ({ ...token, file, line, system, library }));
     return [
       ...written(`if (${isConstexpr ? "!__builtin_is_constant_evaluated() && " : ""}::__cupbop::inDeviceCode())`),
       ...slice(this.device, deviceBlock),
@@ -182,7 +184,8 @@ function initializers({ syntax }: Pick<Program, "syntax">, { parameters, body, e
 function keyOf(syntax: Syntax, declaration: Declaration): string {
   const { kind, start, head, body } = declaration;
   const isRenamed = declaredNames(syntax, declaration).some((name) => name.endsWith(deviceSuffix));
-  if (readDeviceVariables(syntax, declaration) && !isRenamed) return declaredNames(syntax, declaration).join();
+  const isVariable = readDeviceVariables(syntax, declaration) !== undefined || isHostVariable(syntax, declaration);
+  if (isVariable && !isRenamed) return declaredNames(syntax, declaration).join();
   if (kind === "other" || isRenamed) return textOf(syntax, declaration);
   if (kind === "namespace") return `${syntax.at(start).file}:${syntax.at(start).line}`;
 

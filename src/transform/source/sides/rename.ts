@@ -16,6 +16,7 @@ import type { Span, Syntax } from "../../../frontend/scan/syntax.js";
 import type { Token } from "../../../frontend/tokens.js";
 
 export const deviceSuffix = "__on_device";
+const visibleToDevice = ["const", "constexpr", "typedef", "using", "namespace", "enum", "__shared__"];
 
 export function renameDifferences(host: Program, device: Program): Program {
   const onHost = meanings(host);
@@ -29,7 +30,7 @@ export function renameDifferences(host: Program, device: Program): Program {
 
 function renamer(syntax: Syntax, names: ReadonlySet<string>): (token: Token, index: number) => Token {
   return (token, index) => {
-    const isForeign = token.system || [".", "->"].includes(syntax.text(index - 1)) || syntax.text(index - 2) === "std";
+    const isForeign = token.library || [".", "->"].includes(syntax.text(index - 1)) || syntax.text(index - 2) === "std";
     return names.has(token.text) && !isForeign ? { ...token, text: token.text + deviceSuffix } : token;
   };
 }
@@ -38,12 +39,25 @@ function renamer(syntax: Syntax, names: ReadonlySet<string>): (token: Token, ind
 function meanings({ syntax, declarations }: Program): Map<string, string> {
   const found = new Map<string, string>();
   for (const declaration of declarations) {
-    if (declaration.isMember || syntax.at(declaration.start).system) continue;
-    // Host code names a device variable in order to copy to it, so it must stay one variable.
-    const meaning = readDeviceVariables(syntax, declaration) ? "a device variable" : textOf(syntax, declaration);
+    if (declaration.isMember || syntax.at(declaration.start).library) continue;
+    const meaning = meaningOf(syntax, declaration);
     for (const name of declaredNames(syntax, declaration)) found.set(name, (found.get(name) ?? "") + meaning);
   }
   return found;
+}
+
+/** A variable stays one: host code names the device's in order to copy to it, and the host's is initialised only once. */
+function meaningOf(syntax: Syntax, declaration: Declaration): string {
+  if (readDeviceVariables(syntax, declaration)) return "a device variable";
+  return isHostVariable(syntax, declaration) ? "a host variable" : textOf(syntax, declaration);
+}
+
+/** Whether a declaration is of variables that device code cannot read. */
+export function isHostVariable(syntax: Syntax, declaration: Declaration): boolean {
+  const has = (word: string): boolean => findSpecifier(syntax, declaration, word) !== undefined;
+  if (declaration.kind !== "other" || declaration.isMember || declaration.template) return false;
+  if (visibleToDevice.some(has) || readDeviceVariables(syntax, declaration)) return false;
+  return declaredNames(syntax, declaration).length > 0;
 }
 
 export function textOf(syntax: Syntax, { start, end }: Span): string {
