@@ -1,26 +1,9 @@
 // Runs generated kernels on fibers and another way, finds those that differ, and makes them small.
 
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import path from "node:path";
-import { cupbop, type Outcome, run, succeeded } from "../support/process.js";
+import { succeeded } from "../support/process.js";
+import { type Build, referenceBuild } from "./builds.js";
 import type { FuzzKernel, Step } from "./kernels.js";
 import { programOf } from "./program.js";
-
-export const referenceFlags = ["--kernels", "fibers"];
-export const compiledFlags = ["--kernels", "compiled"];
-
-/** Builds and runs a program. A failed build is its outcome too. */
-export async function runProgram(source: string, flags: readonly string[]): Promise<Outcome> {
-  const cwd = mkdtempSync(path.join(tmpdir(), "cupbop-fuzz-"));
-  try {
-    writeFileSync(path.join(cwd, "fuzz.cu"), source);
-    const build = await cupbop(["cc", "--fmad=false", ...flags, "fuzz.cu", "-o", "fuzz"], { cwd });
-    return build.status === 0 ? await run(path.join(cwd, "fuzz"), [], { seconds: 30 }) : build;
-  } finally {
-    rmSync(cwd, { recursive: true });
-  }
-}
 
 export interface Find {
   readonly kernel: FuzzKernel;
@@ -28,16 +11,16 @@ export interface Find {
 }
 
 /** A build that fails, or a run that ends early, is halved until it has only one kernel. */
-export async function findFaults(kernels: readonly FuzzKernel[], flags: readonly string[]): Promise<Find[]> {
+export async function findFaults(kernels: readonly FuzzKernel[], build: Build): Promise<Find[]> {
   if (kernels.length === 0) return [];
   const source = programOf(kernels);
-  const outcome = await runProgram(source, flags);
+  const outcome = await build(source);
   if (outcome.status !== 0) {
     if (kernels.length === 1) return [{ kernel: kernels[0], fault: outcome.stderr || `ended with ${outcome.signal}` }];
     const half = kernels.length >> 1;
-    return [...(await findFaults(kernels.slice(0, half), flags)), ...(await findFaults(kernels.slice(half), flags))];
+    return [...(await findFaults(kernels.slice(0, half), build)), ...(await findFaults(kernels.slice(half), build))];
   }
-  const expected = succeeded(await runProgram(source, referenceFlags)).split("\n");
+  const expected = succeeded(await referenceBuild(source)).split("\n");
   const actual = outcome.stdout.split("\n");
   return kernels.flatMap((kernel, at) =>
     actual[at] === expected[at] ? [] : { kernel, fault: `expected ${expected[at]}\n but got ${actual[at]}` },
@@ -55,12 +38,12 @@ function without(steps: readonly Step[], removed: readonly Step[]): Step[] {
 }
 
 /** Tries removing each step, and then ever more of those that can go alone. One build tries many removals. */
-export async function shrink(find: Find, flags: readonly string[]): Promise<Find> {
+export async function shrink(find: Find, build: Build): Promise<Find> {
   const { kernel } = find;
   const steps = allSteps(kernel.steps);
   const singles = steps.map((step) => ({ ...kernel, steps: without(kernel.steps, [step]) }));
-  const spare = (await findFaults(singles, flags)).map((still) => steps[singles.indexOf(still.kernel)]);
+  const spare = (await findFaults(singles, build)).map((still) => steps[singles.indexOf(still.kernel)]);
   const runs = spare.map((_, at) => ({ ...kernel, steps: without(kernel.steps, spare.slice(0, at + 1)) }));
-  const smallest = (await findFaults(runs, flags)).at(-1);
-  return smallest ? shrink(smallest, flags) : find;
+  const smallest = (await findFaults(runs, build)).at(-1);
+  return smallest ? shrink(smallest, build) : find;
 }

@@ -74,10 +74,14 @@ export class Expressions {
     return `(i32)((u32)${value} % ${limit})`;
   }
 
-  /** An element of a writable array that only this thread touches. `words` and `alias` are one array. */
-  ownElement(array: string, scope: Scope): string {
+  /** An element of a writable array that only one thread of the grid writes. `words` and `alias` are one array. */
+  elementOf(array: string, owner: string, scope: Scope): string {
     const slot = this.dice.chance(0.7) ? `${this.dice.below(3)}` : this.below("SLOTS", scope);
-    return `${array}[${this.interleaved ? `gid * SLOTS + ${slot}` : `${slot} * MOST_THREADS + gid`}]`;
+    return `${array}[${this.interleaved ? `${owner} * SLOTS + ${slot}` : `${slot} * MOST_THREADS + ${owner}`}]`;
+  }
+
+  ownElement(array: string, scope: Scope): string {
+    return this.elementOf(array, "gid", scope);
   }
 
   /** An integer that this thread may read and write. */
@@ -118,6 +122,7 @@ export class Expressions {
       [1, () => this.uniform(scope)],
       [2, () => this.affine(scope)],
       [2, () => `((const ${type}*)arrays.input)[${dice.chance(0.7) ? this.affine(scope) : this.below(4096, scope)}]`],
+      [0.5, () => `primes[${this.below(8, scope)}]`],
       [1.5, () => this.place(scope)],
     ]);
   }

@@ -8,10 +8,14 @@ import { Expressions, integerTypes, isFloat, type Scope, types } from "./express
 /** A statement, or the lines that stand or fall together, with the bodies that go between them. */
 export type Step = readonly (string | readonly Step[])[];
 
+type Extent = readonly [x: number, y: number, z: number];
+
 export interface FuzzKernel {
   readonly seed: number;
-  readonly block: readonly [number, number, number];
-  readonly blocks: number;
+  readonly block: Extent;
+  /** The size of a second launch, which the translator cannot foresee, and which runs the variant for any size. */
+  readonly otherBlock: Extent;
+  readonly grid: Extent;
   readonly isSizeHidden: boolean;
   readonly steps: readonly Step[];
 }
@@ -30,13 +34,26 @@ const blockSizes = [
   [16, 16, 1], [16, 4, 1], [8, 8, 1], [32, 4, 1], [16, 3, 1], [5, 7, 1], [48, 2, 1], [1, 40, 1], [4, 4, 4], [3, 5, 3],
 ] as const;
 
+// prettier-ignore
+const gridSizes = [[1, 1, 1], [2, 1, 1], [3, 1, 1], [4, 1, 1], [2, 2, 1], [1, 3, 1], [9, 1, 1], [3, 2, 2]] as const;
+
+/** As in the prelude. */
+const mostThreads = 1024;
+
+const countOf = ([x, y, z]: Extent) => x * y * z;
+
 /** Each has sixteen counters of its own, so that the order of its updates does not matter. */
 const atomics = ["atomicAdd", "atomicMin", "atomicMax", "atomicAnd", "atomicOr", "atomicXor", "atomicMultiply"];
 
 export function generateKernel(seed: number): FuzzKernel {
   const dice = new Dice(seed);
   const block = dice.pick(blockSizes);
-  const hasFullWarps = (block[0] * block[1] * block[2]) % 32 === 0;
+  const hasFullWarps = countOf(block) % 32 === 0;
+  const otherBlock = dice.pick(
+    blockSizes.filter((size) => size !== block && size[0] % 32 !== 0 && (!hasFullWarps || countOf(size) % 32 === 0)),
+  );
+  const threads = Math.max(countOf(block), countOf(otherBlock));
+  const grid = dice.pick(gridSizes.filter((size) => countOf(size) * threads <= mostThreads));
   // Reading a lane that has returned is undefined, so a kernel has either early returns or warp operations.
   const mayReturn = dice.chance(0.3);
   const make = new Expressions(dice, dice.chance(0.3));
@@ -55,6 +72,9 @@ export function generateKernel(seed: number): FuzzKernel {
       ],
       [0.5, () => `pointer = &${dice.pick([make.ownElement("alias", at), make.ownElement("words", at), "local[2]"])};`],
       [0.5, () => `exchange(${type}a, ${type}b);`],
+      [1, () => `scattered[scatter] ${dice.pick(["=", "+="])} ${make.value("u32", at)};`],
+      [0.5, () => `{ uint4 quad = ((const uint4*)arrays.input)[${make.affine(at)}]; u32a += quad.x ^ quad.w; }`],
+      [0.5, () => `arrays.pairs[gid] = make_uint2(arrays.pairs[gid].y, ${make.value("u32", at)});`],
       [0.5, () => `record.mix(${make.value("u32", at)});`],
       [0.5, () => `record = recordOf(${make.value("u32", at)}, ${make.value("u64", at)});`],
     ]);
@@ -64,6 +84,8 @@ export function generateKernel(seed: number): FuzzKernel {
     const kind = dice.below(atomics.length);
     const value = make.value("u32", at);
     return dice.weighted([
+      // Small whole numbers add up exactly in any order.
+      [0.5, () => `atomicAdd(arrays.sums + ${make.below(16, at)}, (f32)(${value} % 4));`],
       [2, () => `${atomics[kind]}(&arrays.counters[${kind * 16} + ${make.below(16, at)}], ${value});`],
       [1, () => `atomicAdd(&bins[${make.below(16, at)}], ${value});`],
       [
@@ -84,7 +106,13 @@ export function generateKernel(seed: number): FuzzKernel {
       "  __syncthreads();",
       "}",
     ];
+    // The other thread's word is written by the kernel's other steps too, under either of its names.
+    const peek = `${make.variable("u32")} += ${make.elementOf("alias", `(gid - tid + ${make.below("threads", at)})`, at)};`;
+    const [row, column] = ["threadIdx.x", "(threadIdx.y + threadIdx.z * blockDim.y)"];
+    const transpose = `if (${dice.chance(0.6) ? "true" : make.condition(at)}) tile[${row} * (threads / blockDim.x) + ${column}] += ${make.value("u32", at)};`;
     return dice.weighted<Step>([
+      [1, () => ["__syncthreads();", peek, "__syncthreads();"]],
+      [1, () => [transpose, "__syncthreads();", read, "__syncthreads();"]],
       [4, () => [write, "__syncthreads();", read, "__syncthreads();"]],
       [1, () => [write, "__syncthreads();", ...tree, read, "__syncthreads();"]],
       [1, () => [`i32a = ${vote}(!!(${make.condition(at)}))${vote.endsWith("count") ? "" : " != 0"};`]],
@@ -142,6 +170,11 @@ export function generateKernel(seed: number): FuzzKernel {
     ]);
   }
 
+  function gridStride(at: Context): string {
+    const head = `for (i32 j = gid; j < ${make.uniform(at)} * 9; j += threads * gridDim.x * gridDim.y * gridDim.z)`;
+    return `${head} strided[j] += arrays.input[j + ${dice.below(3)}] + ${make.value("u32", at, 1)};`;
+  }
+
   function jump(at: Context): string {
     const condition = at.loop === "uniform" ? `${make.uniform(at)} % 3 == 0` : make.condition(at);
     return `if (${condition}) ${dice.pick(["break", "continue"])};`;
@@ -153,6 +186,7 @@ export function generateKernel(seed: number): FuzzKernel {
       [8, () => [assignment(at)]],
       [1, () => [atomic(at)]],
       [0.4, () => [`for (i32 j = 0; j < 4; j++) fixed[j] += fixed[3 - j] + ${make.value("u32", at, 1)};`]],
+      [0.6, () => [gridStride(at)]],
       [converged * 0.5, () => [`level = ${make.uniform(at)};`]],
       [converged * 2, () => sharing(at)],
       [mayReturn ? 0 : converged * 2, () => warpOperation(at)],
@@ -166,6 +200,8 @@ export function generateKernel(seed: number): FuzzKernel {
 
   const body = (at: Context, length = 1 + dice.below(3)): Step[] => Array.from({ length }, () => step(at));
 
-  const steps = body({ depth: 3, converged: true, counters: [], uniformCounters: [] }, 3 + dice.below(6));
-  return { seed, block, blocks: 1 + dice.below(3), isSizeHidden: dice.chance(0.4), steps };
+  // Most are short, since a build costs as much for each line, and short kernels are the ones that get every optimisation.
+  const [depth, length] = dice.chance(0.2) ? [3, 3 + dice.below(6)] : [2, 2 + dice.below(3)];
+  const steps = body({ depth, converged: true, counters: [], uniformCounters: [] }, length);
+  return { seed, block, otherBlock, grid, isSizeHidden: dice.chance(0.4), steps };
 }

@@ -3,7 +3,6 @@
 
 #include <cstdio>
 #include <cstdlib>
-#include <vector>
 
 typedef signed char i8;
 typedef unsigned char u8;
@@ -35,7 +34,12 @@ struct Arrays {
   u8* bytes;
   u64* wide;
   u32* counters;
+  u32* spread;
+  uint2* pairs;
+  f32* sums;
 };
+
+__constant__ u32 primes[8] = {2, 3, 5, 7, 11, 13, 17, 19};
 
 template <class T> __device__ T bounded(T x) { return x > 10000 ? T(10000) : x < -10000 ? T(-10000) : x; }
 
@@ -71,37 +75,50 @@ __device__ inline void atomicMultiply(u32* address, u32 factor) {
 }
 
 template <class T> struct Buffer {
-  std::vector<T> host;
   T* device;
+  int count;
 
-  explicit Buffer(int count) : host(count) {
+  explicit Buffer(int count, bool isRandom = true) : count(count) {
+    cudaMallocManaged(&device, count * sizeof(T));
     u64 state = count;
-    for (T& element : host) element = (T)((state = state * 6364136223846793005ull + 1442695040888963407ull) >> 29);
-    cudaMalloc(&device, count * sizeof(T));
-    cudaMemcpy(device, host.data(), count * sizeof(T), cudaMemcpyHostToDevice);
+    for (int at = 0; at < count; at++) {
+      state = state * 6364136223846793005ull + 1442695040888963407ull;
+      device[at] = isRandom ? (T)(state >> 29) : 0;
+    }
   }
 
   ~Buffer() { cudaFree(device); }
 
-  u32 hash() {
-    if (cudaMemcpy(host.data(), device, host.size() * sizeof(T), cudaMemcpyDeviceToHost) != cudaSuccess) exit(1);
+  u32 hash() const {
     u64 sum = 0;
-    for (T element : host) sum = (sum ^ sum >> 31) * 1000003 + element;
+    for (int at = 0; at < count; at++) sum = (sum ^ sum >> 31) * 1000003 + device[at];
     return (u32)(sum ^ sum >> 32);
   }
 };
 
 struct Trial {
   Buffer<u8> input{INPUT_BYTES}, bytes{MOST_THREADS * SLOTS};
-  Buffer<u32> words{MOST_THREADS * SLOTS}, counters{COUNTERS};
-  Buffer<u64> wide{MOST_THREADS * SLOTS}, results{MOST_THREADS};
+  Buffer<u32> words{MOST_THREADS * SLOTS}, counters{COUNTERS}, spread{MOST_THREADS * 4}, sums{16, false};
+  Buffer<u64> wide{MOST_THREADS * SLOTS}, results{MOST_THREADS}, pairs{MOST_THREADS};
 
-  Arrays arrays() { return {input.device, bytes.device, wide.device, counters.device}; }
+  Arrays arrays() {
+    return {input.device,  bytes.device,         wide.device,      counters.device,
+            spread.device, (uint2*)pairs.device, (f32*)sums.device};
+  }
 
-  void report(const char* kernel) {
-    if (cudaGetLastError() != cudaSuccess) exit(1);
-    printf("%s results %08x words %08x bytes %08x wide %08x counters %08x\n", kernel, results.hash(), words.hash(),
-           bytes.hash(), wide.hash(), counters.hash());
-    fflush(stdout);
+  void report(const char* launch) {
+    if (cudaGetLastError() != cudaSuccess || cudaDeviceSynchronize() != cudaSuccess) exit(1);
+    printf("%s results %08x words %08x bytes %08x wide %08x counters %08x spread %08x pairs %08x sums %08x", launch,
+           results.hash(), words.hash(), bytes.hash(), wide.hash(), counters.hash(), spread.hash(), pairs.hash(),
+           sums.hash());
   }
 };
+
+// A launch through a pointer is not among those that a kernel is specialised for. It ends the kernel's line.
+void tryUnforeseen(void (*kernel)(Arrays, u32*, u32*, u64*, i32), dim3 grid, dim3 block, i32 n) {
+  Trial t;
+  kernel<<<grid, block>>>(t.arrays(), t.words.device, t.words.device, t.results.device, n);
+  t.report("; in other blocks");
+  printf("\n");
+  fflush(stdout);
+}

@@ -15,6 +15,8 @@ const facilities: readonly { name: string; start: string; end?: string }[] = [
   { name: "level", start: "i32 level = n / 2;" },
   { name: "cursor", start: "i32 cursor = gid;", end: "hash = hash * 31 + cursor;" },
   { name: "warp|lanes", start: "i32 lanes = min(32, threads - tid / 32 * 32); u32 warp = ~0u >> (32 - lanes);" },
+  { name: "scattered", start: "u32* scattered = arrays.spread; i32 scatter = (gid * (n | 1) + 5) % MOST_THREADS;" },
+  { name: "strided", start: "u32* strided = arrays.spread + MOST_THREADS;" },
   { name: "pointer", start: "u32 spare = 3, *pointer = &spare;" },
   { name: "local", start: "u32 local[5] = {1, (u32)tid};", end: "for (u32 x : local) hash = hash * 31 + x;" },
   { name: "fixed", start: "u32 fixed[4] = {(u32)gid, 2, 3, 4};", end: "for (u32 x : fixed) hash = hash * 31 + x;" },
@@ -38,12 +40,13 @@ const facilities: readonly { name: string; start: string; end?: string }[] = [
   ),
 ];
 
-function definitionOf({ seed, steps }: FuzzKernel, name: string): string {
+function definitionOf({ seed, grid, steps }: FuzzKernel, name: string): string {
   const body = linesOf(steps, "");
   const used = facilities.filter(({ name }) => new RegExp(`\\b(${name})\\b`).test(body.join("\n")));
   const lines = [
     "i32 threads = blockDim.x * blockDim.y * blockDim.z;",
-    "i32 tid = (threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x, gid = blockIdx.x * threads + tid;",
+    "i32 tid = (threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x;",
+    `i32 gid = ${grid[1] > 1 ? "((blockIdx.z * gridDim.y + blockIdx.y) * gridDim.x + blockIdx.x)" : "blockIdx.x"} * threads + tid;`,
     ...used.map(({ start }) => start),
     ...body,
     "u64 hash = 0;",
@@ -54,10 +57,15 @@ function definitionOf({ seed, steps }: FuzzKernel, name: string): string {
   return `// Seed ${seed}.\n${head} {\n${lines.map((line) => `  ${line}\n`).join("")}}\n`;
 }
 
-function launchOf({ seed, block, blocks, isSizeHidden }: FuzzKernel, name: string): string {
-  const size = block.map((extent) => (isSizeHidden ? `atoi("${extent}")` : extent)).join(", ");
-  const parameters = `t.arrays(), t.words.device, t.words.device, t.results.device, ${seed % 61}`;
-  return `  { Trial t; ${name}<<<${blocks}, dim3(${size})>>>(${parameters}); t.report("${name}"); }\n`;
+function launchOf({ seed, block, otherBlock, grid, isSizeHidden }: FuzzKernel, name: string): string {
+  const dim3 = (extents: readonly unknown[]) => `dim3(${extents.join(", ")})`;
+  const size = dim3(block.map((extent) => (isSizeHidden ? `atoi("${extent}")` : extent)));
+  const [blocks, n] = [dim3(grid), seed % 61];
+  const parameters = `t.arrays(), t.words.device, t.words.device, t.results.device, ${n}`;
+  return [
+    `  { Trial t; ${name}<<<${blocks}, ${size}>>>(${parameters}); t.report("${name}"); }\n`,
+    `  tryUnforeseen(${name}, ${blocks}, ${dim3(otherBlock)}, ${n});\n`,
+  ].join("");
 }
 
 export function programOf(kernels: readonly FuzzKernel[]): string {

@@ -1,6 +1,7 @@
 import { readdirSync } from "node:fs";
 import path from "node:path";
 import { beforeEach, expect, test } from "vitest";
+import { commandBuild } from "../fuzz/builds.js";
 import { findFaults } from "../fuzz/differential.js";
 import { generateKernel } from "../fuzz/kernels.js";
 import { inSinglePrecision } from "../fuzz/single-precision.js";
@@ -37,6 +38,6 @@ test("memory is coherent between the GPU, the CPU and the host", async () => {
 
 test("random kernels give what fibers give", async () => {
   const kernels = Array.from({ length: 10 }, (_, seed) => inSinglePrecision(generateKernel(seed)));
-  const finds = await findFaults(kernels, onlyWgsl);
+  const finds = await findFaults(kernels, commandBuild(onlyWgsl));
   expect(finds.map(({ kernel, fault }) => `seed ${kernel.seed}: ${fault}`)).toEqual([]);
 });
