@@ -33,6 +33,6 @@ export function isSystemHeader(path: string): boolean {
   const full = resolve(path);
   return (
     full.startsWith(`${includeFolder}/`) ||
-    /^\/usr\/(include|lib)\/|\/sysroot\/include\/|\/lib\/clang\/\d+\//.test(full)
+    /^\/usr\/(include|lib)\/|\/sysroot\/include\/|\/lib\/clang\/\d+\/|\.sdk\/usr\/include\//.test(full)
   );
 }

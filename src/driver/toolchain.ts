@@ -40,6 +40,8 @@ export interface Toolchain {
   link(inputs: readonly LinkInput[], output: string): Promise<void>;
   /** The archives and -l flags that a C++ link needs for the runtime. Absent if the host's linker cannot do the link. */
   readonly runtimeOperands?: () => Promise<string[]>;
+  /** Makes one archive of several. Present if that linker reads no scripts, which could name them all. */
+  readonly joinArchives?: (archives: readonly string[], output: string) => Promise<unknown>;
   /** Builds cuBLAS and its kin for such a link. */
   readonly prepareLibraries: () => Promise<PreparedLibraries>;
   archive(objects: readonly string[], output: string): Promise<void>;

@@ -20,7 +20,7 @@ import { kernelsSuffix, readSource, type TranslatedSource, translateSource } fro
 function runtimeFiles(withLibraries: boolean): [string, Buffer][] {
   const within = (folder: string): string[] =>
     readdirSync(join(runtimeFolder, folder), { recursive: true, encoding: "utf8" }).map((name) => join(folder, name));
-  const names = ["runtime.cmake", "workers.cmake", ...within("core"), ...within("include")].sort();
+  const names = ["runtime.cmake", "workers.cmake", ...["core", "include", "macos"].flatMap(within)].sort();
   if (withLibraries) names.push(...within("libraries").sort());
   return [
     [join(runtimePlace, "LICENSE"), readFileSync(join(packageFolder, "LICENSE"))],

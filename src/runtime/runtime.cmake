@@ -13,6 +13,15 @@ else()
   find_package(Threads REQUIRED)
 
   file(GLOB_RECURSE cupbop_sources CONFIGURE_DEPENDS "${CMAKE_CURRENT_LIST_DIR}/core/*.cpp")
+  if(APPLE)
+    # A source there takes the place of the one of that name in core/.
+    file(GLOB_RECURSE cupbop_port CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_LIST_DIR}/macos"
+         "${CMAKE_CURRENT_LIST_DIR}/macos/*.cpp")
+    foreach(name IN LISTS cupbop_port)
+      list(REMOVE_ITEM cupbop_sources "${CMAKE_CURRENT_LIST_DIR}/core/${name}")
+      list(APPEND cupbop_sources "${CMAKE_CURRENT_LIST_DIR}/macos/${name}")
+    endforeach()
+  endif()
   add_library(cupbop_runtime STATIC ${cupbop_sources})
   set_target_properties(cupbop_runtime PROPERTIES CXX_STANDARD 17 POSITION_INDEPENDENT_CODE ON)
   target_compile_options(cupbop_runtime PRIVATE -O2 INTERFACE -Wno-psabi)

@@ -43,7 +43,10 @@ export const cccl: Prerequisite = {
 export const openBlas: Prerequisite = {
   name: "OpenBLAS",
   serves: "cuBLAS",
-  places: [`lib/${machine()}-linux-gnu`, "lib64", "lib"].map((folder) => `${folder}/libopenblas.so.0`),
+  places: [
+    ...[`lib/${machine()}-linux-gnu`, "lib64", "lib"].map((folder) => `${folder}/libopenblas.so.0`),
+    ...["lib", "opt/openblas/lib"].map((folder) => `${folder}/libopenblas.0.dylib`),
+  ],
   isUsable: existsSync,
   origin: { name: "openblas", packages: ["libopenblas"], megabytes: 60 },
   otherRemedy: "install the system's (on Debian, 'apt install libopenblas0')",
@@ -60,13 +63,15 @@ export const kissFft: Prerequisite = {
 
 export const prerequisites: readonly Prerequisite[] = [cccl, openBlas, kissFft];
 
+const systemPrefixes = ["/usr/local", "/usr", "/opt/homebrew"];
+
 function installedPrefix({ origin }: Prerequisite): string | undefined {
   return "debianPackage" in origin ? join(toolsFolder(), origin.debianPackage, "usr") : installedFolder(origin);
 }
 
 export function locate(prerequisite: Prerequisite): string | undefined {
   const { CUPBOP_LIBRARIES = "", CONDA_PREFIX } = process.env;
-  return [...CUPBOP_LIBRARIES.split(delimiter), installedPrefix(prerequisite), CONDA_PREFIX, "/usr/local", "/usr"]
+  return [...CUPBOP_LIBRARIES.split(delimiter), installedPrefix(prerequisite), CONDA_PREFIX, ...systemPrefixes]
     .flatMap((prefix) => (prefix ? prerequisite.places.map((place) => resolve(prefix, place)) : []))
     .find(prerequisite.isUsable);
 }

@@ -8,7 +8,7 @@ import { keyOf } from "../cache.js";
 import type { Options } from "../options.js";
 import { findProgram } from "../search-path.js";
 import { runTool, ToolFailure } from "../tool.js";
-import type { RuntimePort } from "./runtime-library.js";
+import { linux, macos, type System } from "./systems.js";
 
 const usualNames = ["c++", "g++", "clang++"];
 const advice = "Install g++ or clang++ (on Debian, 'apt install g++'), or name one with -ccbin or CUPBOP_CXX.";
@@ -20,11 +20,12 @@ export interface HostCompiler {
   /** What must come first in each command, as when CXX is "ccache g++". */
   readonly leadingArguments: readonly string[];
   readonly family: "gcc" | "clang";
+  /** The system that it builds for. */
+  readonly system: System;
   readonly macros: ReadonlyMap<string, string>;
   readonly identity: string;
   /** What the names of its `ar` and `nm` start with, if its own name does not show that. */
   readonly toolPrefix?: string;
-  readonly runtimePort?: RuntimePort;
 }
 
 export async function findHostCompiler(options: Options): Promise<HostCompiler> {
@@ -47,6 +48,7 @@ export async function describeCompiler(
     path,
     leadingArguments,
     family: macros.has("__clang__") ? "clang" : "gcc",
+    system: macros.has("__APPLE__") ? macos : linux,
     macros,
     identity: keyOf(realpathSync(path), size, mtimeMs, leadingArguments, [...macros].sort()),
   };
@@ -106,8 +108,8 @@ async function predefinedMacros(path: string, flags: readonly string[]): Promise
 }
 
 /** The archiver or symbol lister that understands this compiler's objects, which for a cross compiler has a prefix. */
-export function findBinaryTool(compiler: HostCompiler, tool: "ar" | "nm"): string {
-  const prefix = compiler.toolPrefix ?? /^(.+-)[gc]\+\+/.exec(basename(compiler.path))?.[1] ?? "";
+export function findBinaryTool(compiler: HostCompiler, tool: "ar" | "nm" | "libtool"): string {
+  const prefix = compiler.toolPrefix ?? /^(.+-)(g|c|clang)\+\+/.exec(basename(compiler.path))?.[1] ?? "";
   const found = firstProgram([join(dirname(compiler.path), prefix + tool), prefix + tool, tool, `llvm-${tool}`]);
   if (found === undefined) throw new Failure(`cannot find '${tool}' on PATH`, { advice: "Install binutils." });
   return found;

@@ -21,12 +21,6 @@ const abiFlags =
 /** The files that went into an entry, relative to the runtime's folder. */
 type Files = readonly string[];
 
-/** What a system other than Linux adds. A source of its folder takes the place of the one of that name in core/. */
-export interface RuntimePort {
-  readonly folder: string;
-  readonly flags: readonly string[];
-}
-
 export interface RuntimeLibrary {
   readonly path: string;
   readonly influences: readonly string[];
@@ -37,7 +31,7 @@ export function buildRuntimeLibrary(
   userFlags: readonly string[],
   withChecker = false,
 ): Promise<RuntimeLibrary> {
-  const port = compiler.runtimePort;
+  const port = compiler.system.runtimePort;
   const folders = port === undefined ? ["core"] : ["core", port.folder];
   const otherSources = withChecker ? ["check/whole.cpp"] : [];
   return buildArchive(compiler, userFlags, { name: "libcupbop.a", folders, otherSources, flags: port?.flags ?? [] });

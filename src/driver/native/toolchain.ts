@@ -20,6 +20,7 @@ import { findBinaryTool, findHostCompiler, type HostCompiler } from "./host-comp
 import { legacyLinkFlags, withLegacyAdvice } from "./legacy-flags.js";
 import { buildArchive, buildRuntimeLibrary, type RuntimeLibrary } from "./runtime-library.js";
 import { findOwnSdkLibrary } from "./sdk-libraries.js";
+import { refuseWhatSystemLacks } from "./systems.js";
 
 const linkModes: Record<Options["linkAs"], readonly string[]> = {
   program: [],
@@ -46,6 +47,7 @@ export class NativeToolchain implements Toolchain {
   readonly charIsSigned: boolean;
   readonly isa: Cpu;
   readonly runtimeOperands: Toolchain["runtimeOperands"] = () => this.runtimeArguments();
+  readonly joinArchives: Toolchain["joinArchives"];
   readonly prepareLibraries: Toolchain["prepareLibraries"] = () => prepareLibraries(this.options, this.buildLibrary);
 
   private readonly environment = foreign.environmentWithoutToolkit();
@@ -58,11 +60,16 @@ export class NativeToolchain implements Toolchain {
     protected readonly options: Options,
     protected readonly log: Log,
   ) {
+    refuseWhatSystemLacks(compiler.system, options);
     this.family = compiler.family;
     this.pointerSize = compiler.macros.get("__SIZEOF_POINTER__") === "4" ? 4 : 8;
     this.longSize = compiler.macros.get("__SIZEOF_LONG__") === "4" ? 4 : 8;
     this.charIsSigned = !compiler.macros.has("__CHAR_UNSIGNED__");
     this.isa = chooseIsa(compiler, options.cpu);
+    this.joinArchives = compiler.system.hasGnuLinker
+      ? undefined
+      : (archives, output) =>
+          this.run(findBinaryTool(compiler, "libtool"), ["-static", "-D", "-o", output, ...archives]);
   }
 
   preprocess(source: string, pass: "host" | "device"): Promise<string> {
@@ -120,7 +127,7 @@ export class NativeToolchain implements Toolchain {
   }
 
   private async runtimeArguments(): Promise<string[]> {
-    return [(await this.runtimeLibrary()).path, "-lm", "-lpthread", "-ldl"];
+    return [(await this.runtimeLibrary()).path, ...this.compiler.system.libraries];
   }
 
   async link(inputs: readonly LinkInput[], output: string): Promise<void> {
@@ -128,14 +135,14 @@ export class NativeToolchain implements Toolchain {
     const runtime = linkAs === "relocatable" ? [] : await this.runtimeArguments();
     const operands = [...inputs.flatMap((input) => linkerArguments(input, this.options)), ...runtime];
     // As with nvcc, the order of libraries does not matter. Apple's linker needs no group for that.
-    const isApple = this.compiler.macros.has("__APPLE__");
+    const { hasGnuLinker } = this.compiler.system;
     const { stdout, stderr } = await linkWithLibraries(this.options, this.buildLibrary, (added) =>
       this.runCompiler([
         ...flags.commonFlags(this.options, this.family),
         ...linkModes[linkAs],
-        ...(this.options.legacy ? legacyLinkFlags(operands) : []),
+        ...(this.options.legacy && hasGnuLinker ? legacyLinkFlags(operands) : []),
         ...flags.librarySearchFlags(this.options),
-        ...(isApple ? [...operands, ...added] : ["-Wl,--start-group", ...operands, ...added, "-Wl,--end-group"]),
+        ...(hasGnuLinker ? ["-Wl,--start-group", ...operands, ...added, "-Wl,--end-group"] : [...operands, ...added]),
         ...["-Wl,-t", "-o", output],
       ]),
     );

@@ -14,6 +14,8 @@ export interface CondaEnvironment {
   readonly name: string;
   /** As in "binaryen=121". */
   readonly packages: readonly string[];
+  /** Whether only the packages' own files are wanted, and not what they need to run. */
+  readonly withoutDependencies?: boolean;
   /** Roughly what it takes on disk. */
   readonly megabytes: number;
 }
@@ -30,7 +32,7 @@ export function installedFolder({ name, packages }: CondaEnvironment): string | 
 
 /** Gives the environment's folder. The installer shows its own progress, on standard error. */
 export async function installEnvironment(environment: CondaEnvironment, log: Log): Promise<string> {
-  const { name, packages, megabytes } = environment;
+  const { name, packages, megabytes, withoutDependencies } = environment;
   const folder = join(toolsFolder(), name);
   if (installedFolder(environment) !== undefined) return folder;
   const installer = installers.map(findProgram).find((path) => path !== undefined);
@@ -41,8 +43,9 @@ export async function installEnvironment(environment: CondaEnvironment, log: Log
   }
   log.relay(`Installing ${packages.join(", ")} from conda-forge into '${folder}' (about ${megabytes} MB).\n`);
   rmSync(folder, { recursive: true, force: true });
-  const args = ["create", "--yes", "--prefix", folder, "--override-channels", "--channel", "conda-forge", ...packages];
-  const { failed } = await execa(installer, args, { stdio: ["ignore", 2, 2], reject: false });
+  const args = ["create", "--yes", "--prefix", folder, "--override-channels", "--channel", "conda-forge"];
+  const wanted = withoutDependencies ? ["--no-deps", ...packages] : packages;
+  const { failed } = await execa(installer, [...args, ...wanted], { stdio: ["ignore", 2, 2], reject: false });
   if (failed) {
     rmSync(folder, { recursive: true, force: true });
     throw new Failure(`'${installer}' could not install ${packages.join(", ")}`, {

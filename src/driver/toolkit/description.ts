@@ -4,6 +4,7 @@
 import { join } from "node:path";
 import { chooseArchitecture } from "../installation.js";
 import { findHostCompiler } from "../native/host-compiler.js";
+import { thisSystem } from "../native/systems.js";
 import type { Options } from "../options.js";
 import { standInsFolderName } from "../search-path.js";
 import type { Toolkit } from "./settings.js";
@@ -16,7 +17,7 @@ export async function describeToolkit({ folder, linksWithHostTools }: Toolkit, o
     `INCLUDES="-I${join(folder, "include")}"`,
     `LIBRARIES=${libraries}`,
     `cupbop -arch compute_${chooseArchitecture(options.architectures) / 10}`,
-    `"${linker}" ${libraries} -lcudadevrt -lcudart_static -lrt -lpthread -ldl`,
+    `"${linker}" ${libraries} -lcudadevrt -lcudart_static ${thisSystem.libraries.join(" ")}`,
   ]
     .map((line) => `#$ ${line}\n`)
     .join("");

@@ -10,11 +10,11 @@ import { Failure } from "../../diagnostic.js";
 import { keyOf, toolsFolder } from "../cache.js";
 import { flagsInEnvironment, parseFlags } from "../flags/parse.js";
 import { commandScript, cudaVersion, includeFolder, packageFolder, runtimeFolder } from "../installation.js";
-import { removeOnExit } from "../lifetime.js";
+import { removeOnExit, scratchFile } from "../lifetime.js";
 import type { Log } from "../log.js";
 import { toolkitLibraries } from "../native/foreign-toolkit.js";
 import { standInsFolderName } from "../search-path.js";
-import { openToolchain } from "../toolchain.js";
+import { openToolchain, type Toolchain } from "../toolchain.js";
 import { compilersOnPath } from "./environment.js";
 import { settingsName, thisBuildOfCupbop, type Toolkit, type ToolkitSettings } from "./settings.js";
 
@@ -57,7 +57,9 @@ export async function fillToolkit(folder: string, flags: readonly string[], log:
   const runtime = await toolchain.runtimeOperands?.();
   const settings: ToolkitSettings = { flags, linksWithHostTools: runtime !== undefined, madeBy: thisBuildOfCupbop() };
   const { archives, refusals } = await toolchain.prepareLibraries();
-  writeLibraries(join(folder, "lib64"), [...archives, ...(runtime ?? [])], refusals);
+  const operands = [...archives, ...(runtime ?? [])];
+  if (toolchain.joinArchives === undefined) writeScripts(join(folder, "lib64"), operands, refusals);
+  else await writeArchives(join(folder, "lib64"), operands, toolchain.joinArchives);
   writeLink(join(folder, "lib"), "lib64");
   writeLink(join(folder, "include"), includeFolder);
   writeLauncher(join(folder, "bin", "nvcc"));
@@ -71,7 +73,7 @@ export async function fillToolkit(folder: string, flags: readonly string[], log:
 }
 
 /** The runtime's archives are copied, since the cache may evict them. */
-function writeLibraries(folder: string, runtime: readonly string[], refusals: readonly string[]): void {
+function writeScripts(folder: string, runtime: readonly string[], refusals: readonly string[]): void {
   const operands = runtime.map((operand) => {
     if (operand.startsWith("-l")) return operand;
     const copy = join(folder, basename(operand));
@@ -81,8 +83,24 @@ function writeLibraries(folder: string, runtime: readonly string[], refusals: re
   const group = `/* cupbop's runtime stands in for this library. */\nGROUP(${operands.join(" ")} -lstdc++)\n${refusals.join("")}`;
   for (const name of toolkitLibraries) {
     const script = partsOfRuntime.includes(name) ? group : group + refusalOfNvidiasRuntime;
-    for (const file of [`lib${name}.so`, `lib${name}.a`, `lib${name}_static.a`]) writeFile(join(folder, file), script);
+    for (const file of filesOfLibrary(name)) writeFile(join(folder, file), script);
   }
+}
+
+/** For a linker that reads no scripts, each library is a link to one archive of everything. */
+async function writeArchives(
+  folder: string,
+  archives: readonly string[],
+  joinArchives: NonNullable<Toolchain["joinArchives"]>,
+): Promise<void> {
+  const joined = scratchFile(".a");
+  await joinArchives(archives, joined);
+  writeFile(join(folder, "libcupbop.a"), fs.readFileSync(joined));
+  for (const file of toolkitLibraries.flatMap(filesOfLibrary)) writeLink(join(folder, file), "libcupbop.a");
+}
+
+function filesOfLibrary(name: string): string[] {
+  return [`lib${name}.so`, `lib${name}.a`, `lib${name}_static.a`];
 }
 
 function writeLauncher(path: string): void {

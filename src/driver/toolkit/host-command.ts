@@ -12,6 +12,7 @@ import { isToolkitLibraryFile, isToolkitLibraryFlag } from "../native/foreign-to
 import type { HostCompiler } from "../native/host-compiler.js";
 import { legacyDialectFlags, legacyHeaderFlags, legacyLinkFlags } from "../native/legacy-flags.js";
 import { findOwnSdkLibrary } from "../native/sdk-libraries.js";
+import { thisSystem } from "../native/systems.js";
 import type { Language } from "../options.js";
 
 const stopsBeforeLinking = /^-(c|S|E|M|MM|fsyntax-only)$/;
@@ -37,7 +38,7 @@ export function adaptHostCommand(command: HostCommand, toolkitFolder: string, le
   return [
     ...(command.family === "clang" ? ["-Qunused-arguments"] : []),
     ...(legacy ? [...legacyDialectFlags(command.family, language, args), ...legacyHeaderFlags(language, args)] : []),
-    ...(legacy && links ? legacyLinkFlags(args) : []),
+    ...(legacy && links && thisSystem.hasGnuLinker ? legacyLinkFlags(args) : []),
     ...ownHeaderFlags,
     // For the libraries that are named where we do not look, as in -Wl,-lcudart.
     ...(links ? [`-L${join(toolkitFolder, "lib64")}`] : []),

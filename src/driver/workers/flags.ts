@@ -1,7 +1,7 @@
 // The flags of clang, wasm-ld and wasm-opt on the workers target.
 
 import { Failure } from "../../diagnostic.js";
-import type { RuntimePort } from "../native/runtime-library.js";
+import { linux, type System } from "../native/systems.js";
 import type { Options } from "../options.js";
 
 /** Flags for a native machine or its linker, which old makefiles are full of and which mean nothing here. */
@@ -38,7 +38,8 @@ export function compilerFlags(sysroot: string): string[] {
   ];
 }
 
-export const runtimePort: RuntimePort = { folder: "wasm", flags: ["-fno-PIC"] };
+/** Emscripten imitates Linux. */
+export const system: System = { ...linux, runtimePort: { folder: "wasm", flags: ["-fno-PIC"] } };
 
 /** Libraries that are part of emscripten's, and flags about shared libraries or the order of archives. */
 const needlessForLinker =

@@ -15,7 +15,7 @@ import { linkerArguments, NativeToolchain } from "../native/toolchain.js";
 import type { Options } from "../options.js";
 import type { LinkInput, Toolchain } from "../toolchain.js";
 import { type Emscripten, openEmscripten } from "./emscripten.js";
-import { compilerFlags, hostFlagsFor, linkerFlags, linkerOperands, runtimePort } from "./flags.js";
+import { compilerFlags, hostFlagsFor, linkerFlags, linkerOperands, system } from "./flags.js";
 import { finishModule } from "./module.js";
 
 export const launcherFile = join(packageFolder, "dist", "workers-launcher.js");
@@ -31,7 +31,7 @@ export async function openWorkersToolchain(given: Options, log: Log): Promise<To
     compilerFlags(emscripten.sysroot),
     options,
   );
-  return new WorkersToolchain(emscripten, { ...clang, toolPrefix: "llvm-", runtimePort }, options, log);
+  return new WorkersToolchain(emscripten, { ...clang, toolPrefix: "llvm-", system }, options, log);
 }
 
 class WorkersToolchain extends NativeToolchain {

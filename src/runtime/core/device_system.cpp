@@ -20,7 +20,11 @@ std::clock_t __cupbop_clock() {
 }
 
 [[noreturn]] void __cupbop_assert_fail(const char* assertion, const char* file, unsigned line, const char* function) {
+#if defined(__APPLE__)
+  if (!__cupbop::onDevice()) __assert_rtn(function, file, line, assertion);
+#else
   if (!__cupbop::onDevice()) __assert_fail(assertion, file, line, function);
+#endif
   __cupbop::failAssertion(assertion, file, line, function, {blockIdx.x, blockIdx.y, blockIdx.z},
                           {threadIdx.x, threadIdx.y, threadIdx.z});
 }

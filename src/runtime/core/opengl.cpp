@@ -66,7 +66,7 @@ void* findFunction(const char* name) {
   for (const auto& [library, symbol] : finders)
     if (void* finder = os::findInLibrary(library, symbol))
       return reinterpret_cast<void* (*)(const char*)>(finder)(name);
-  return nullptr;
+  return os::findInLibrary("/System/Library/Frameworks/OpenGL.framework/OpenGL", name);
 }
 
 template <class Result = void, class... Arguments> Result call(const char* name, Arguments... arguments) {

@@ -64,7 +64,6 @@ void* findInLibrary(const char* library, const char* symbol);
 // The cores and the memory that this process may use, given its affinity and its control groups.
 unsigned usableCores();
 uint64_t usableMemory();
-uint64_t nanoseconds();
 
 // os_threads.cpp
 
@@ -77,6 +76,7 @@ constexpr size_t threadStackSize = 64 * MiB;
 
 // Starts a detached thread that takes none of the program's asynchronous signals.
 bool startThread(void (*body)(void*), void* argument);
+uint64_t nanoseconds();
 void yieldCore();
 // The bytes left on the caller's stack, or 0 if it is not the stack that its thread began with.
 size_t stackRoom();

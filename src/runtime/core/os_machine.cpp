@@ -3,14 +3,11 @@
 #include <limits.h>
 #include <sched.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
-#include <time.h>
 #include <unistd.h>
 
-#include <initializer_list>
-
 #include "os.h"
+#include "ranks.h"
 
 namespace __cupbop::os {
 namespace {
@@ -68,14 +65,6 @@ uint64_t leastLimit(uint64_t limit, const char* controller, uint64_t (*limitOf)(
   return limit;
 }
 
-// The ranks of this MPI job that share the machine, as its launcher tells.
-unsigned localRanks() {
-  for (const char* name : {"OMPI_COMM_WORLD_LOCAL_SIZE", "MPI_LOCALNRANKS", "MV2_COMM_WORLD_LOCAL_SIZE",
-                           "PALS_LOCAL_SIZE", "SLURM_STEP_TASKS_PER_NODE"})
-    if (const char* value = getenv(name); value && atoi(value) > 0) return atoi(value);
-  return 1;
-}
-
 // The cores that the ranks have between them: those that the kernel grants a thread which asks for all.
 unsigned coresOfJob(const cpu_set_t& own) {
   cpu_set_t all;
@@ -100,12 +89,6 @@ unsigned usableCores() {
 
 uint64_t usableMemory() {
   return leastLimit(uint64_t(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE), "memory", memoryLimit);
-}
-
-uint64_t nanoseconds() {
-  timespec now;
-  clock_gettime(CLOCK_MONOTONIC, &now);
-  return uint64_t(now.tv_sec) * 1000000000 + now.tv_nsec;
 }
 
 }  // namespace __cupbop::os

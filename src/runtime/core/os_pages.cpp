@@ -18,7 +18,9 @@ void* mapPages(size_t size, PageSize pageSize) {
     start += before;
     munmap(start + size, slack - before);
   }
+#if defined(MADV_HUGEPAGE)
   madvise(start, size, huge ? MADV_HUGEPAGE : MADV_NOHUGEPAGE);
+#endif
   return start;
 }
 

@@ -47,14 +47,23 @@ __thread Outcome outcome;
   siglongjmp(*landing, 1);
 }
 
+// macOS gives a signal that a process has sent the same codes as a fault.
+#if defined(__APPLE__)
+constexpr bool tellsSentFromFault = false;
+#else
+constexpr bool tellsSentFromFault = true;
+#endif
+
+bool wasSent(const siginfo_t* info) { return tellsSentFromFault && info->si_code <= 0; }
+
 void passOn(struct sigaction& previous, int signal, siginfo_t* info, void* context) {
   const struct sigaction action = previous;
-  const bool sent = info->si_code <= 0;
+  const bool sent = wasSent(info);
   if (action.sa_handler == SIG_IGN && sent) return;
   if (action.sa_handler == SIG_DFL || action.sa_handler == SIG_IGN) {
     ::signal(signal, SIG_DFL);
     // A fault happens again on return, and so leaves a core dump of the right place.
-    if (sent || signal == SIGTRAP) raise(signal);
+    if (sent || signal == SIGTRAP || !tellsSentFromFault) raise(signal);
     return;
   }
   if (action.sa_flags & SA_RESETHAND) previous.sa_handler = SIG_DFL;
@@ -68,7 +77,7 @@ void passOn(struct sigaction& previous, int signal, siginfo_t* info, void* conte
 void handle(int signal, siginfo_t* info, void* context) {
   Caught* row = caught;
   while (row->signal != signal) row++;
-  if (landing && info->si_code > 0) land({row->trap, info->si_addr});
+  if (landing && !wasSent(info)) land({row->trap, info->si_addr});
   passOn(row->previous, signal, info, context);
 }
 

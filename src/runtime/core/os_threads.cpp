@@ -3,6 +3,7 @@
 #include <pthread.h>
 #include <sched.h>
 #include <signal.h>
+#include <time.h>
 
 #include "os.h"
 
@@ -31,6 +32,10 @@ struct StackBounds {
 };
 
 StackBounds findStackBounds() {
+#if defined(__APPLE__)
+  const uintptr_t top = uintptr_t(pthread_get_stackaddr_np(pthread_self()));
+  return {top - pthread_get_stacksize_np(pthread_self()), top};
+#else
   pthread_attr_t attributes;
   if (pthread_getattr_np(pthread_self(), &attributes) != 0) return {1, 1};
   void* bottom;
@@ -38,6 +43,7 @@ StackBounds findStackBounds() {
   pthread_attr_getstack(&attributes, &bottom, &size);
   pthread_attr_destroy(&attributes);
   return {uintptr_t(bottom), uintptr_t(bottom) + size};
+#endif
 }
 
 }  // namespace
@@ -62,6 +68,12 @@ bool startThread(void (*body)(void*), void* argument) {
   pthread_attr_destroy(&attributes);
   if (!started) delete call;
   return started;
+}
+
+uint64_t nanoseconds() {
+  timespec now;
+  clock_gettime(CLOCK_MONOTONIC, &now);
+  return uint64_t(now.tv_sec) * 1000000000 + now.tv_nsec;
 }
 
 void yieldCore() { sched_yield(); }

@@ -5,6 +5,7 @@
 
 #include <cuComplex.h>
 #include <cuda_runtime_api.h>
+#include <cupbop/c_name.h>
 #include <library_types.h>
 #include <stdint.h>
 
@@ -142,15 +143,15 @@ cublasStatus_t cublasSgemmEx(__CUPBOP_GEMM_HEAD, const float*, const void*, cuda
 /* These name the type to compute in, which before CUDA 11 was a cudaDataType. */
 #define __CUPBOP_MIXED_GEMMS(Compute)                                                                                  \
   cublasStatus_t cublasGemmEx(__CUPBOP_GEMM_HEAD, const void*, const void*, cudaDataType, int, const void*,            \
-                              cudaDataType, int, const void*, void*, cudaDataType, int, Compute,                       \
-                              cublasGemmAlgo_t) __asm__("cublasGemmEx");                                               \
+                              cudaDataType, int, const void*, void*, cudaDataType, int, Compute, cublasGemmAlgo_t)     \
+      __CUPBOP_C_NAME(cublasGemmEx);                                                                                   \
   cublasStatus_t cublasGemmBatchedEx(__CUPBOP_GEMM_HEAD, const void*, const void* const[], cudaDataType, int,          \
                                      const void* const[], cudaDataType, int, const void*, void* const[], cudaDataType, \
-                                     int, int, Compute, cublasGemmAlgo_t) __asm__("cublasGemmBatchedEx");              \
+                                     int, int, Compute, cublasGemmAlgo_t) __CUPBOP_C_NAME(cublasGemmBatchedEx);        \
   cublasStatus_t cublasGemmStridedBatchedEx(__CUPBOP_GEMM_HEAD, const void*, const void*, cudaDataType, int,           \
                                             long long, const void*, cudaDataType, int, long long, const void*, void*,  \
-                                            cudaDataType, int, long long, int, Compute,                                \
-                                            cublasGemmAlgo_t) __asm__("cublasGemmStridedBatchedEx");
+                                            cudaDataType, int, long long, int, Compute, cublasGemmAlgo_t)              \
+      __CUPBOP_C_NAME(cublasGemmStridedBatchedEx);
 
 __CUPBOP_MIXED_GEMMS(cublasComputeType_t)
 

@@ -19,7 +19,7 @@ extern "C" {
 #else
 #define __CUPBOP_V2(name, ...)                   \
   cublasStatus_t cublas##name##_v2(__VA_ARGS__); \
-  cublasStatus_t cublas##name(__VA_ARGS__) __asm__("cublas" #name "_v2");
+  cublasStatus_t cublas##name(__VA_ARGS__) __CUPBOP_C_NAME(cublas##name##_v2);
 #endif
 
 __CUPBOP_V2(Create, cublasHandle_t*)

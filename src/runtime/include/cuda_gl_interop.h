@@ -5,8 +5,12 @@
 #include <cuda_runtime_api.h>
 
 /* Programs count on this for OpenGL's own declarations, and some include it without using any. */
-#if __has_include(<GL/gl.h>) && !defined(__CUPBOP_WITHOUT_GL_H)
+#ifndef __CUPBOP_WITHOUT_GL_H
+#if __has_include(<OpenGL/gl.h>)
+#include <OpenGL/gl.h>
+#elif __has_include(<GL/gl.h>)
 #include <GL/gl.h>
+#endif
 #endif
 
 #ifdef __cplusplus

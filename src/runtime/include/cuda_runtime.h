@@ -111,15 +111,15 @@ static cudaError_t cudaMemcpyFromSymbolAsync(void* __to, const __T& __symbol, si
 /* Kernels named by the function itself */
 
 template <class __T>
-static cudaError_t cudaLaunchKernel(__T* __entry, dim3 __grid, dim3 __block, void** __arguments, size_t __shared = 0,
+static cudaError_t cudaLaunchKernel(__T* __entry, dim3 __grid, dim3 __threads, void** __arguments, size_t __shared = 0,
                                     cudaStream_t __stream = 0) {
-  return cudaLaunchKernel((const void*)__entry, __grid, __block, __arguments, __shared, __stream);
+  return cudaLaunchKernel((const void*)__entry, __grid, __threads, __arguments, __shared, __stream);
 }
 
 template <class __T>
-static cudaError_t cudaLaunchCooperativeKernel(__T* __entry, dim3 __grid, dim3 __block, void** __arguments,
+static cudaError_t cudaLaunchCooperativeKernel(__T* __entry, dim3 __grid, dim3 __threads, void** __arguments,
                                                size_t __shared = 0, cudaStream_t __stream = 0) {
-  return cudaLaunchCooperativeKernel((const void*)__entry, __grid, __block, __arguments, __shared, __stream);
+  return cudaLaunchCooperativeKernel((const void*)__entry, __grid, __threads, __arguments, __shared, __stream);
 }
 
 template <class __T> static cudaError_t cudaLaunch(__T* __entry) { return cudaLaunch((const void*)__entry); }

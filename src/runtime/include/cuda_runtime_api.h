@@ -135,9 +135,9 @@ cudaError_t cudaEventElapsedTime(float* __milliseconds, cudaEvent_t __start, cud
 
 /* Kernels */
 
-cudaError_t cudaLaunchKernel(const void* __entry, dim3 __grid, dim3 __block, void** __arguments, size_t __dynamicShared,
-                             cudaStream_t __stream);
-cudaError_t cudaLaunchCooperativeKernel(const void* __entry, dim3 __grid, dim3 __block, void** __arguments,
+cudaError_t cudaLaunchKernel(const void* __entry, dim3 __grid, dim3 __threads, void** __arguments,
+                             size_t __dynamicShared, cudaStream_t __stream);
+cudaError_t cudaLaunchCooperativeKernel(const void* __entry, dim3 __grid, dim3 __threads, void** __arguments,
                                         size_t __dynamicShared, cudaStream_t __stream);
 cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t* __configuration, const void* __entry, void** __arguments);
 cudaError_t cudaFuncGetName(const char** __name, const void* __entry);
@@ -154,7 +154,7 @@ cudaError_t cudaOccupancyAvailableDynamicSMemPerBlock(size_t* __size, const void
 
 /* Launching, as it was before CUDA 7 */
 
-cudaError_t cudaConfigureCall(dim3 __grid, dim3 __block, size_t __dynamicShared __CUPBOP_DEFAULT(0),
+cudaError_t cudaConfigureCall(dim3 __grid, dim3 __threads, size_t __dynamicShared __CUPBOP_DEFAULT(0),
                               cudaStream_t __stream __CUPBOP_DEFAULT(0));
 cudaError_t cudaSetupArgument(const void* __value, size_t __size, size_t __offset);
 cudaError_t cudaLaunch(const void* __entry);

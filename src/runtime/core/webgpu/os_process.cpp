@@ -6,6 +6,7 @@
 #include <fcntl.h>
 #include <signal.h>
 #include <spawn.h>
+#include <stdio.h>
 #include <sys/mman.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
@@ -28,6 +29,22 @@ int movedAside(int descriptor) {
   close(descriptor);
   return moved;
 }
+
+#if defined(__APPLE__)
+constexpr int socketType = SOCK_STREAM;
+
+int makeNamelessFile() {
+  FILE* file = tmpfile();
+  if (!file) return -1;
+  const int descriptor = dup(fileno(file));
+  fclose(file);
+  return descriptor;
+}
+#else
+constexpr int socketType = SOCK_STREAM | SOCK_CLOEXEC;
+
+int makeNamelessFile() { return memfd_create("cupbop-webgpu", MFD_CLOEXEC); }
+#endif
 
 Word* mapWord(int file) {
   if (ftruncate(file, sizeof(Word)) != 0) return nullptr;
@@ -58,10 +75,10 @@ bool spawn(pid_t& process, const char* const* arguments, int socket, int counter
 
 bool Child::start(const char* const* arguments) {
   int ends[2];
-  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0) return false;
+  if (socketpair(AF_UNIX, socketType, 0, ends) != 0) return false;
   socket_ = movedAside(ends[0]);
   const int other = movedAside(ends[1]);
-  const int counter = movedAside(memfd_create("cupbop-webgpu", MFD_CLOEXEC));
+  const int counter = movedAside(makeNamelessFile());
   sent_ = mapWord(counter);
   if (!isStarted() || !sent_ || !spawn(process_, arguments, other, counter)) abandon();
   close(other);

@@ -1,15 +1,14 @@
 // Stops a program with a message, before any of its code runs, if the CPU lacks the instructions that its kernels were
-// compiled for. It goes in front of text that is preprocessed already, so it includes nothing.
+// compiled for. It goes in front of text that is preprocessed already, so it includes no system header.
 #ifndef __CUPBOP_CPU_CHECK_H
 #define __CUPBOP_CPU_CHECK_H
 
-#define __CUPBOP_QUOTE(text) #text
-#define __CUPBOP_C_SYMBOL(prefix, name) __asm__(__CUPBOP_QUOTE(prefix) name)
+#include <cupbop/c_name.h>
 
 namespace __cupbop {
 
-long writeToFile(int, const void*, unsigned long) __CUPBOP_C_SYMBOL(__USER_LABEL_PREFIX__, "write");
-void exitProcess(int status) __CUPBOP_C_SYMBOL(__USER_LABEL_PREFIX__, "_exit");
+long writeToFile(int, const void*, unsigned long) __CUPBOP_C_NAME(write);
+void exitProcess(int status) __CUPBOP_C_NAME(_exit);
 
 __attribute__((constructor(101))) static void checkCpu() {
   __builtin_cpu_init();

@@ -18,6 +18,9 @@
 #include <vector_functions.h>
 #include <cupbop/thread.h>
 
+#ifdef __APPLE__
+#include <cupbop/device/macos.h>
+#endif
 #include <cupbop/device/function.h>
 #include <cupbop/device/bit_casts.h>
 #include <cupbop/device/integer.h>

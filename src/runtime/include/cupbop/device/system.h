@@ -3,11 +3,13 @@
 #ifndef __CUPBOP_DEVICE_SYSTEM_H
 #define __CUPBOP_DEVICE_SYSTEM_H
 
+#ifndef __APPLE__
 // The pragma must precede the declaration, which NDEBUG leaves out.
 #pragma redefine_extname __assert_fail __cupbop_assert_fail
-#include <assert.h>
-
 extern "C" __typeof__(clock) clock __asm__("__cupbop_clock");
+#endif
+
+#include <assert.h>
 
 // The count of the device's cycles. A thread that reads it may be waiting, so it offers to give way.
 extern "C" long long __cupbop_cycles();

@@ -2,7 +2,11 @@
 #ifndef __CUPBOP_SDK_OPENGL_H
 #define __CUPBOP_SDK_OPENGL_H
 
+#ifdef __APPLE__
+#include <OpenGL/gl.h>
+#else
 #include <GL/gl.h>
+#endif
 #include <cupbop/sdk/common.h>
 
 namespace __cupbop {
