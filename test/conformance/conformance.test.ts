@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { requireTool } from "../support/index.js";
+import { requireThat, requireTool } from "../support/index.js";
 import { requireComponent } from "../support/components.js";
 import { selectCases } from "./cases.js";
 import { judge } from "./judge.js";
@@ -10,9 +10,11 @@ for (const suite of suites) {
     for (const each of selectCases(suite.selection).filter(({ id }) => !suite.except?.includes(id))) {
       test(each.id, async (context) => {
         if (suite.tool) requireTool(context, suite.tool);
+        if (suite.emulator) requireTool(context, suite.emulator[0]);
+        if (suite.arch) requireThat(context, process.arch === suite.arch, `this machine is not ${suite.arch}`);
         if (suite.component) await requireComponent(context, suite.component);
         if (each.area === "libs") await requireComponent(context, "libraries");
-        expect(await judge(each, suite.flags)).toBeUndefined();
+        expect(await judge(each, suite.flags, suite.emulator)).toBeUndefined();
       });
     }
   });

@@ -17,8 +17,9 @@ function excerpt({ stderr }: Outcome): string {
 }
 
 /** Runs a case's program. Returns the fault, or nothing if it behaves as it did on the GPU. */
-export async function judgeProgram(each: Case, program: string): Promise<string | undefined> {
-  const outcome = await run(program, [], { cwd: path.dirname(program), seconds: secondsToRun });
+async function judgeProgram(each: Case, program: string, emulator: readonly string[]): Promise<string | undefined> {
+  const [command, ...args] = [...emulator, program];
+  const outcome = await run(command, args, { cwd: path.dirname(program), seconds: secondsToRun });
   if (outcome.status !== each.expectedStatus) {
     const end = outcome.signal === "SIGTERM" ? "timed out" : `ended with ${outcome.signal ?? outcome.status}`;
     return `${end}, not with status ${each.expectedStatus}\n${excerpt(outcome)}`;
@@ -28,13 +29,17 @@ export async function judgeProgram(each: Case, program: string): Promise<string 
 }
 
 /** Builds a case with `cupbop cc` and these flags, and judges the program. */
-export async function judge(each: Case, flags: readonly string[]): Promise<string | undefined> {
+export async function judge(
+  each: Case,
+  flags: readonly string[],
+  emulator: readonly string[] = [],
+): Promise<string | undefined> {
   const folder = await mkdtemp(path.join(tmpdir(), "cupbop-conformance-"));
   try {
     const program = path.join(folder, "program");
     const args = ["cc", "-std=c++17", ...flags, ...each.flags, ...each.sources, "-o", program];
     const build = await cupbop(args, { cwd: folder });
-    return build.status === 0 ? await judgeProgram(each, program) : `did not build\n${excerpt(build)}`;
+    return build.status === 0 ? await judgeProgram(each, program, emulator) : `did not build\n${excerpt(build)}`;
   } finally {
     await rm(folder, { recursive: true, force: true });
   }

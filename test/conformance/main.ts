@@ -7,12 +7,16 @@ import { judge } from "./judge.js";
 import { suites } from "./suites.js";
 
 /** Judges the cases, `jobs` at a time, and returns those that passed. */
-async function runAll(cases: readonly Case[], flags: readonly string[], jobs: number): Promise<Set<Case>> {
+async function runAll(
+  cases: readonly Case[],
+  judgeOne: (each: Case) => Promise<string | undefined>,
+  jobs: number,
+): Promise<Set<Case>> {
   const passed = new Set<Case>();
   const queue = cases.values();
   const work = async (): Promise<void> => {
     for (const each of queue) {
-      const fault = await judge(each, flags);
+      const fault = await judgeOne(each);
       if (fault === undefined) passed.add(each);
       else console.log(`FAIL ${each.id}: ${fault.replaceAll("\n", "\n    ")}`);
     }
@@ -41,7 +45,7 @@ try {
   const suite = suites.find(({ name }) => name === options.suite);
   const cases = selectCases(command.args.length > 0 ? command.args : (suite?.selection ?? []));
   const flags = [...(suite?.flags ?? []), ...(options.flags.match(/\S+/g) ?? [])];
-  const passed = await runAll(cases, flags, options.jobs);
+  const passed = await runAll(cases, (each) => judge(each, flags, suite?.emulator), options.jobs);
   printCounts(cases, passed);
   if (passed.size < cases.length) process.exitCode = 1;
 } catch (error) {

@@ -10,6 +10,10 @@ export interface Suite {
   readonly except?: readonly string[];
   /** A program that not every machine has. */
   readonly tool?: string;
+  /** The command that runs a program which was built for another processor. */
+  readonly emulator?: readonly string[];
+  /** The processor that the machine must have, as Node names it. */
+  readonly arch?: NodeJS.Architecture;
   /** What `cupbop setup` must have installed. */
   readonly component?: string;
 }
@@ -68,12 +72,30 @@ const workersSpread = [
   "warp/shuffle_widths",
 ];
 
+/** Cases that lean on the processor: its conversions, its atomics, its traps and the switching of stacks. */
+const processorSpread = [
+  "api/error_sticky",
+  "atomics/spin_lock_in_block",
+  "barriers/live_locals",
+  "cxx/device_printf",
+  "math/float_to_int",
+  "warp/shuffle_types",
+];
+
+export const aarch64 = {
+  flags: ["-ccbin", "aarch64-linux-gnu-g++"],
+  tool: "aarch64-linux-gnu-g++",
+  emulator: ["qemu-aarch64", "-L", "/usr/aarch64-linux-gnu"],
+} as const;
+
 export const suites: readonly Suite[] = [
   { name: "default", flags: [], selection: [] },
   // C++ leaves those casts undefined, so only a compiled kernel gives the GPU's answers.
   { name: "fibers", flags: ["--kernels", "fibers"], selection: [], except: ["math/saturating_casts"] },
   { name: "clang", flags: ["-ccbin", "clang++-19"], selection: [...kernelSpread, ...hostSpread], tool: "clang++-19" },
-  { name: "avx2", flags: ["--cpu", "avx2"], selection: kernelSpread },
+  { name: "avx2", flags: ["--cpu", "avx2"], selection: kernelSpread, arch: "x64" },
   { name: "generic", flags: ["--cpu", "generic"], selection: kernelSpread },
+  { ...aarch64, name: "aarch64", selection: [...kernelSpread, ...processorSpread] },
+  { ...aarch64, name: "aarch64-fibers", flags: [...aarch64.flags, "--kernels", "fibers"], selection: processorSpread },
   { name: "workers", flags: ["--target", "workers"], selection: workersSpread, component: "workers" },
 ];
