@@ -31,5 +31,7 @@ test("--profile counts each kernel's launches, names its mode and writes a trace
   expect(events.at(-1)).toMatchObject({ ph: "X", name: "recurse", args: { grid: [1, 1, 1], block: [64, 1, 1] } });
 
   const refused = await cupbop(["run", "--profile=missing/trace.json", "timed.cu"], { cwd });
-  expect(refused.stderr).toContain("cannot write the profile to");
+  expect(refused.stderr).toContain("cannot write 'missing/trace.json'");
+  expect((await cupbop(["run", "--profile=timed.cu", "timed.cu"], { cwd })).stderr).toContain("is also an input");
+  expect(readFileSync(path.join(cwd, "timed.cu"), "utf8")).toBe(program);
 });

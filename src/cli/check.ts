@@ -2,45 +2,32 @@
 
 import { resolve } from "node:path";
 import { asDiagnostics, asJson, namingOf } from "../check/report.js";
-import { runnerFor, type Subject } from "../check/runs.js";
+import { runnerFor, type Subject as CheckedProgram } from "../check/runs.js";
 import { type Outcome, trySchedules } from "../check/schedules.js";
 import { Failure } from "../diagnostic.js";
-import { languageOf, objectName, parseFlags } from "../driver/flags/parse.js";
+import { parseFlags } from "../driver/flags/parse.js";
 import { dieOf } from "../driver/lifetime.js";
-import { defaultOptions } from "../driver/options.js";
 import { checkDestination, deliverText } from "../driver/output.js";
 import { cachedProgram, programName } from "../driver/program-cache.js";
-import { isProgram } from "../driver/search-path.js";
-import { checkFlags } from "./check-flags.js";
-import { CommandLine } from "./diff-flags.js";
-import { commandInToolkit } from "./exec.js";
-import { log, reportError } from "./logger.js";
-import { requireProgram } from "./run.js";
+import { argumentsOf, readSubject, type Subject } from "../driver/subject.js";
+import { commandInToolkit } from "../driver/toolkit/command.js";
+import { checkFlags } from "./command-flags.js";
+import { CommandLine } from "./command-line.js";
+import { log } from "./logger.js";
 
 const checkedBuild = "--kernels=checked";
 const limits = { "--schedules": 100_000, "--seed": 2 ** 32 };
-const statuses = { found: 1, trouble: 2 };
 
 export async function check(args: readonly string[]): Promise<void> {
-  try {
-    await checkProgram(args);
-  } catch (error) {
-    reportError(error);
-    process.exitCode = statuses.trouble;
-  }
-}
-
-async function checkProgram(args: readonly string[]): Promise<void> {
   const line = new CommandLine(args, checkFlags);
   const [count, seed] = (["--schedules", "--seed"] as const).map((flag) => readNumber(flag, line.text(flag)));
   const report = line.text("--report");
-  if (report !== undefined) {
-    checkDestination(report, { ...defaultOptions, inputs: line.rest.map((path) => ({ kind: "object", path })) });
-  }
-  const subject = await findSubject(line.rest, line.afterDashes);
-  const { shown, findings } = await examine(subject, count, seed);
+  const subject = readSubject(line.rest, line.afterDashes);
+  if (report !== undefined) checkDestination(report, subject.options, [subject.program]);
+  const program = await prepare(subject);
+  const { shown, findings } = await examine(program, count, seed);
   if (shown.processes === 0) {
-    throw new Failure(`'${subject.name}' ran no program that was built for checking`, {
+    throw new Failure(`'${program.name}' ran no program that was built for checking`, {
       advice:
         "Have it built afresh, as by 'cupbop check -- make -B run' or 'cupbop exec --kernels checked -- make -B'.",
     });
@@ -49,13 +36,13 @@ async function checkProgram(args: readonly string[]): Promise<void> {
   const name = namingOf(line.rest);
   for (const diagnostic of asDiagnostics(findings, name)) log.report(diagnostic);
   if (report !== undefined) deliverText(Buffer.from(asJson(findings, name)), report);
-  if (findings.length > 0) process.exitCode = statuses.found;
+  if (findings.length > 0) process.exitCode = 1;
   else if (typeof shown.ending === "number") process.exitCode = shown.ending;
   else dieOf(shown.ending);
 }
 
-async function examine(subject: Subject, count: number | undefined, seed: number | undefined): Promise<Outcome> {
-  const run = runnerFor(subject);
+async function examine(program: CheckedProgram, count: number | undefined, seed: number | undefined): Promise<Outcome> {
+  const run = runnerFor(program);
   if (count === undefined && seed === undefined) return run().then((shown) => ({ shown, findings: shown.findings }));
   const seeds = Array.from({ length: count ?? 1 }, (_, index) => (seed ?? 1) + index);
   return trySchedules(run, seeds, count === undefined);
@@ -67,19 +54,19 @@ function readNumber(name: keyof typeof limits, text: string | undefined): number
   throw new Failure(`'${name}' takes a number from 1 to ${limits[name]}, not '${text}'`);
 }
 
-/** Sources to build, a program that is built already, or with neither a command that builds and runs one. */
-async function findSubject(words: readonly string[], args: readonly string[]): Promise<Subject> {
-  const [only = ""] = words.length === 1 ? words : [];
-  if (isProgram(only) && languageOf(only) === undefined && !objectName.test(only)) {
-    return { path: resolve(only), name: only, args, environment: {} };
+async function prepare(subject: Subject): Promise<CheckedProgram> {
+  const flags = [...subject.flags, checkedBuild];
+  const args = argumentsOf(subject);
+  switch (subject.form) {
+    case "executable":
+      return { path: resolve(subject.program), name: subject.program, args, environment: {} };
+    case "sources": {
+      const path = await cachedProgram(parseFlags(flags), log);
+      return { path, name: `./${programName(subject.options)}`, args, environment: {} };
+    }
+    case "command": {
+      const [name = "", ...commandArguments] = subject.words;
+      return { ...(await commandInToolkit(name, flags, log)), name, args: commandArguments };
+    }
   }
-  const flags = [...words, checkedBuild];
-  const options = parseFlags(flags);
-  const [command, ...commandArguments] = args;
-  if (command !== undefined && !options.inputs.some((input) => "path" in input)) {
-    return { ...(await commandInToolkit(flags, command)), name: command, args: commandArguments };
-  }
-  requireProgram("check", options);
-  const path = await cachedProgram(options, log);
-  return { path, name: `./${programName(options)}`, args: [...options.runArguments, ...args], environment: {} };
 }

@@ -1,7 +1,6 @@
 // The commands. Each is loaded only when it is asked for.
 
-import { checkFlags } from "./check-flags.js";
-import { diffFlags, recordFlags, type TraceFlag } from "./diff-flags.js";
+import { checkFlags, type CommandFlag, diffFlags, recordFlags } from "./command-flags.js";
 
 export interface Subcommand {
   readonly name: string;
@@ -9,7 +8,9 @@ export interface Subcommand {
   readonly summary: string;
   readonly example: string;
   /** Those that only this command takes. */
-  readonly flags?: readonly TraceFlag[];
+  readonly flags?: readonly CommandFlag[];
+  /** The exit status when it fails, if not 1. As with diff(1), that may be kept for a finding. */
+  readonly failureStatus?: number;
   readonly load: () => Promise<(args: readonly string[]) => Promise<void>>;
 }
 
@@ -55,6 +56,7 @@ export const subcommands: readonly Subcommand[] = [
     summary: "Run a program two ways, and name the first launch that differs",
     example: "cupbop diff saxpy.cu --against h100.trace --html diff.html",
     flags: diffFlags,
+    failureStatus: 2,
     load: async () => (await import("./diff.js")).diff,
   },
   {
@@ -63,6 +65,7 @@ export const subcommands: readonly Subcommand[] = [
     summary: "Save a run's device memory and outputs, to compare with later",
     example: "cupbop record saxpy.cu --with nvcc -o h100.trace",
     flags: recordFlags,
+    failureStatus: 2,
     load: async () => (await import("./record.js")).record,
   },
   {
@@ -78,6 +81,7 @@ export const subcommands: readonly Subcommand[] = [
     summary: "Run a program, and find its memory errors and races",
     example: "cupbop check reduce.cu --schedules 20",
     flags: checkFlags,
+    failureStatus: 2,
     load: async () => (await import("./check.js")).check,
   },
   {

@@ -13,18 +13,12 @@ import { describeReport } from "../diff/wording.js";
 import { splitWords } from "../driver/flags/words.js";
 import { checkDestination, deliverText } from "../driver/output.js";
 import { type Conditions, lastWords, type Recording, recordRun, traceAt } from "../driver/record/run.js";
-import {
-  argumentsOf,
-  foreignSide,
-  prepareSide,
-  readSubject,
-  type Side,
-  type Subject,
-  ways,
-} from "../driver/record/sides.js";
-import { CommandLine, diffFlags } from "./diff-flags.js";
+import { foreignSide, prepareSide, type RecordedSubject, type Side, ways } from "../driver/record/sides.js";
+import { argumentsOf, readSubject } from "../driver/subject.js";
+import { diffFlags } from "./command-flags.js";
+import { CommandLine } from "./command-line.js";
 import { formatDiagnostic, log } from "./logger.js";
-import { namedFiles, underConditions } from "./record.js";
+import { namedFiles, underConditions } from "./run-conditions.js";
 
 type DiffLine = CommandLine<(typeof diffFlags)[number]["name"]>;
 
@@ -39,10 +33,10 @@ const documents = [
 export async function diff(args: readonly string[]): Promise<void> {
   const line = new CommandLine(args, diffFlags);
   const rules = readRules(line);
-  const subject = readSubject(line.rest, line.afterDashes, rules.comparesMemory);
-  const kept = [subject.program, ...line.all("--against")].map((path) => ({ kind: "object" as const, path }));
+  const subject = { ...readSubject(line.rest, line.afterDashes), recordsMemory: rules.comparesMemory };
+  const kept = [subject.program, ...line.all("--against")];
   for (const [flag] of documents) {
-    for (const path of line.all(flag)) checkDestination(path, { inputs: [...subject.options.inputs, ...kept] });
+    for (const path of line.all(flag)) checkDestination(path, subject.options, kept);
   }
   const theirs = await prepareOther(line, subject);
   const ours = await prepareSide(subject, undefined, log);
@@ -76,7 +70,7 @@ function readPattern(text: string): RegExp {
   }
 }
 
-async function prepareOther(line: DiffLine, subject: Subject): Promise<Party> {
+async function prepareOther(line: DiffLine, subject: RecordedSubject): Promise<Party> {
   const command = line.text("--against-command");
   if (command !== undefined) return foreignSide(splitWords(command), subject);
   const against = line.text("--against") ?? "fibers";

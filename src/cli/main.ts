@@ -31,8 +31,7 @@ async function main([name, ...args]: readonly string[]): Promise<void> {
   }
 }
 
-/** As for diff(1), status 1 from these means a difference. */
-const failureStatus = ["diff", "record"].includes(process.argv[2] ?? "") ? 2 : 1;
+const failureStatus = subcommands.find(({ name }) => name === process.argv[2])?.failureStatus ?? 1;
 
 function fail(error: unknown): void {
   // The reader of our output has gone, as after `| head`, and nobody is left to tell.

@@ -1,40 +1,18 @@
-// `cupbop record`: runs a program one way and saves its trace. Also what `cupbop diff` shares with it.
+// `cupbop record`: runs a program one way and saves its trace.
 
 import { createReadStream } from "node:fs";
 import { pipeline } from "node:stream/promises";
 import { Failure } from "../diagnostic.js";
-import { describeStatus, type NamedFile } from "../diff/compare.js";
-import { numberFormats } from "../diff/format.js";
+import { describeStatus } from "../diff/compare.js";
 import { counted } from "../diff/wording.js";
 import { checkDestination, deliver } from "../driver/output.js";
-import { SharedInput } from "../driver/record/input.js";
-import { OutputFile } from "../driver/record/output-files.js";
-import { type Conditions, recordRun } from "../driver/record/run.js";
-import { prepareSide, readSubject, ways } from "../driver/record/sides.js";
-import { CommandLine, recordFlags } from "./diff-flags.js";
+import { recordRun } from "../driver/record/run.js";
+import { prepareSide, ways } from "../driver/record/sides.js";
+import { readSubject } from "../driver/subject.js";
+import { recordFlags } from "./command-flags.js";
+import { CommandLine } from "./command-line.js";
 import { log } from "./logger.js";
-
-type RunFlags = Pick<CommandLine<"--file" | "--patience">, "all" | "number">;
-
-const defaultPatience = 60;
-
-export function namedFiles(line: RunFlags): NamedFile[] {
-  return line.all("--file").map((text) => {
-    const format = numberFormats.find((each) => text.endsWith(`:${each}`));
-    return { path: format ? text.slice(0, text.lastIndexOf(":")) : text, format };
-  });
-}
-
-export async function underConditions<T>(line: RunFlags, work: (conditions: Conditions) => Promise<T>): Promise<T> {
-  const patience = line.number("--patience") ?? defaultPatience;
-  const files = namedFiles(line).map(({ path }) => new OutputFile(path));
-  const input = new SharedInput();
-  try {
-    return await work({ input, files, patience });
-  } finally {
-    input.close();
-  }
-}
+import { underConditions } from "./run-conditions.js";
 
 export async function record(args: readonly string[]): Promise<void> {
   const line = new CommandLine(args, recordFlags);
@@ -43,8 +21,8 @@ export async function record(args: readonly string[]): Promise<void> {
   const way = ways.find((each) => each === wanted);
   if (wanted !== way)
     throw new Failure(`'${wanted}' is not a value for '--with'`, { advice: `Choose from ${ways.join(", ")}.` });
-  const subject = readSubject(line.rest, line.afterDashes, true);
-  checkDestination(destination, { inputs: [...subject.options.inputs, { kind: "object", path: subject.program }] });
+  const subject = { ...readSubject(line.rest, line.afterDashes), recordsMemory: true };
+  checkDestination(destination, subject.options, [subject.program]);
   const side = await prepareSide(subject, way, log);
   const { trace, stdout, stderr, status, launches } = await underConditions(line, (conditions) =>
     recordRun(side, conditions),

@@ -1,21 +1,30 @@
 // Puts finished outputs where the user wants them. Each appears whole or not at all, and never in place of an input.
 
 import { randomUUID } from "node:crypto";
-import { accessSync, constants, copyFileSync, readFileSync, renameSync, statSync, writeFileSync } from "node:fs";
+import {
+  accessSync,
+  constants,
+  copyFileSync,
+  existsSync,
+  readFileSync,
+  renameSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
 import { dirname, join } from "node:path";
 import { Failure } from "../diagnostic.js";
 import { removeOnExit, scratchFile } from "./lifetime.js";
 import type { Options } from "./options.js";
 
-/** Refuses a destination before any work is done for it. */
-export function checkDestination(path: string, options: Pick<Options, "inputs">): void {
+/** Refuses a destination before any work is done for it. `otherInputs` are files to spare that the options do not name. */
+export function checkDestination(path: string, { inputs }: Options, otherInputs: readonly string[] = []): void {
   const existing = statSync(path, { throwIfNoEntry: false });
   if (existing?.isDirectory()) throw new Failure(`cannot write '${path}': it is a folder`);
   if (isSpecial(path)) return;
-  for (const input of options.inputs) {
-    const stats = "path" in input ? statSync(input.path, { throwIfNoEntry: false }) : undefined;
+  for (const input of [...inputs.flatMap((each) => ("path" in each ? each.path : [])), ...otherInputs]) {
+    const stats = existsSync(input) ? statSync(input) : undefined;
     if (stats !== undefined && stats.ino === existing?.ino && stats.dev === existing.dev) {
-      throw new Failure(`the output '${path}' is also an input`, { advice: "Name another output with -o." });
+      throw new Failure(`the output '${path}' is also an input`, { advice: "Name another output." });
     }
   }
   try {

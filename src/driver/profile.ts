@@ -2,7 +2,6 @@
 
 import { createReadStream, statSync, truncateSync, appendFileSync, writeFileSync } from "node:fs";
 import { createInterface } from "node:readline";
-import { Failure } from "../diagnostic.js";
 
 interface TraceEvent {
   readonly cat: string;
@@ -24,13 +23,7 @@ const opening = "[\n";
 const separator = ",\n";
 
 export function startProfile(path: string): void {
-  try {
-    writeFileSync(path, opening);
-  } catch (error) {
-    throw new Failure(`cannot write the profile to '${path}' (${(error as NodeJS.ErrnoException).code})`, {
-      advice: "Name another file, as in --profile=/tmp/trace.json.",
-    });
-  }
+  writeFileSync(path, opening);
 }
 
 /** Closes the trace's array, and gives the kernels, slowest first. */

@@ -131,7 +131,7 @@ const precious = path.join(scratch({ "precious.cu": "" }), "precious.cu");
 test.for([
   [["--schedules", "0", "x.cu"], "'--schedules' takes a number from 1"],
   [["x.cu", "--seed"], "'--seed' needs a value"],
-  [["-c", "x.cu"], "'cupbop check' writes no files"],
+  [["-c", "x.cu"], "writes no files"],
   [[precious, "--report", precious], "is also an input"],
   [["/bin/true"], "ran no program that was built for checking"],
 ])("%j is trouble, not a clean bill", async ([args, message]) => {

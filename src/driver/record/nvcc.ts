@@ -28,8 +28,7 @@ function withoutOwnFlags(flags: readonly string[]): string[] {
 /** All of the flags that nvcc is to get. */
 async function nvccFlags(flags: readonly string[], log: Log): Promise<string[]> {
   const { record, hostCompiler, verbose } = parseFlags(flags);
-  // Ours comes first, and nvcc warns of a flag that is given twice.
-  const given = withoutOwnFlags(flags.slice(1).some((word) => /^--?fmad\b/.test(word)) ? flags.slice(1) : flags);
+  const given = withoutOwnFlags(flags);
   if (!record) return given;
   const object = scratchFile("-recorder.o");
   const compiler = hostCompiler === undefined ? [] : ["-ccbin", hostCompiler];
