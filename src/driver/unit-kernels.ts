@@ -5,7 +5,7 @@ import { type CompiledKernel, type Isa, compileKernel, printKernels } from "../b
 import type { Shader } from "../backend/wgsl/index.js";
 import { printShaders } from "../backend/wgsl/record.js";
 import { type Location, Unsupported } from "../diagnostic.js";
-import { likelyBlockSizes } from "../frontend/block-sizes.js";
+import { likelyArgument, likelyBlockSizes } from "../frontend/block-sizes.js";
 import type { KernelRequest, LayoutCheck, LoweredKernel } from "../frontend/cpp/index.js";
 import type { KernelDefinition, Program } from "../frontend/scan.js";
 import type { Token } from "../frontend/tokens.js";
@@ -60,6 +60,7 @@ export async function compileKernels(
       const settings = {
         identifier: newIdentifier(instance.name, identifiers),
         blockSizes: likelyBlockSizes(tokens, instance.name),
+        likelyArgument: (parameter: number) => likelyArgument(tokens, instance.name, parameter),
         isa,
         mayDecline: options.kernels === "auto" && options.target === "native",
         fuseMultiplyAdd: options.fuseMultiplyAdd,

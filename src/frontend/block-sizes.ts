@@ -1,5 +1,5 @@
-// Guesses the block sizes that a kernel is launched with, so that the back end can specialise it for them.
-// The guess comes from the kernel's launches, else from its template arguments, else from its launch bounds.
+// Guesses the block sizes and arguments that a kernel is launched with, so that the back end can specialise it for them.
+// A size comes from the kernel's launches, else from its template arguments, else from its launch bounds.
 // Any other launch still has a general version or fibers, so a wrong guess costs time and never changes a result.
 
 import type { BlockSize, LikelySizes } from "../ir/kernel.js";
@@ -18,16 +18,38 @@ const warpSize = 32;
 /** The functions that launch their first argument in blocks of their third. */
 const launchFunctions = new Set(["cudaLaunchKernel", "cudaLaunchCooperativeKernel"]);
 
+interface Mentions {
+  readonly code: Outline;
+  readonly mentions: readonly number[];
+  readonly templateArguments: string;
+}
+
 /** A unit is outlined once for all its kernels. */
 const outlines = new WeakMap<readonly Token[], Outline>();
 
-/** `kernelName` may have namespaces and template arguments, as in `ns::reduce<float, 256>`. Most likely first. */
-export function likelyBlockSizes(tokens: readonly Token[], kernelName: string): LikelySizes {
+/** `kernelName` may have namespaces and template arguments, as in `ns::reduce<float, 256>`. */
+function findMentions(tokens: readonly Token[], kernelName: string): Mentions {
   const code = outlines.get(tokens) ?? new Outline(tokens);
   outlines.set(tokens, code);
   const [, name = "", templateArguments = ""] = /(\w+)(?:<(.*)>)?$/.exec(kernelName) ?? [];
-  const mentions = code.uses(name);
+  return { code, mentions: code.uses(name), templateArguments };
+}
 
+/** The whole number that every launch seems to pass for a parameter, if there is one. */
+export function likelyArgument(tokens: readonly Token[], kernelName: string, parameter: number): number | undefined {
+  const { code, mentions } = findMentions(tokens, kernelName);
+  const launches = mentions.flatMap((at) => configuration(code, at) ?? []).slice(0, mostLaunches);
+  const values = launches.flatMap(({ end }) => {
+    const span = code.text(end + 2) === "(" ? code.list(end + 2)[parameter] : undefined;
+    const guessed = span && guessValue(code, span);
+    return guessed?.complete ? guessed.guesses.map(({ x }) => x) : [NaN];
+  });
+  return new Set(values).size === 1 && Number.isInteger(values[0]) ? values[0] : undefined;
+}
+
+/** Most likely first. */
+export function likelyBlockSizes(tokens: readonly Token[], kernelName: string): LikelySizes {
+  const { code, mentions, templateArguments } = findMentions(tokens, kernelName);
   const launches = mentions.flatMap((at) => blockArgument(code, at) ?? []).slice(0, mostLaunches);
   const perLaunch = launches.map((block) => guess(code, block));
   const launched = byLikelihood(perLaunch.map(({ sizes }) => sizes));
@@ -70,11 +92,17 @@ function sizesAmong(templateArguments: string): Guesses {
 function blockArgument(code: Outline, name: number): Span | undefined {
   const call = code.parent(name);
   if (launchFunctions.has(code.text(call - 1))) return code.list(call)[2];
+  const between = configuration(code, name);
+  return between && code.split(between)[1];
+}
+
+/** What stands between `<<<` and `>>>`, if they follow this mention of a kernel. */
+function configuration(code: Outline, name: number): Span | undefined {
   const opening = code.afterTerm(name);
   if (!opensLaunch(code, opening)) return undefined;
   const statement = code.until(opening + 2, [";"]);
   const end = [...code.outermost(statement)].find((at) => code.text(at) === ">>" && code.text(at + 1) === ">");
-  return code.split({ start: statement.start, end: end ?? statement.start })[1];
+  return { start: statement.start, end: end ?? statement.start };
 }
 
 /** The first argument of `__launch_bounds__`, if this mention of a kernel declares it with that. */

@@ -147,6 +147,9 @@ function foldComparison(node: ExpressionOf<"compare">): Expression {
   if (left.type === "bool" && known !== undefined) {
     return foldNode(select(left, constant("bool", holds(1n, known)), constant("bool", holds(0n, known))));
   }
+  if (left.type === "bool" && (operator === "==" || operator === "!=")) {
+    return operator === "==" ? negated(apply("xor", left, right)) : apply("xor", left, right);
+  }
   if (left.kind !== "convert") return node;
   const { operand } = left;
   const isWorthNarrowing = operand.type === "bool" || (operand.type !== "ptr" && bitsOf(operand.type) >= 32);

@@ -1,6 +1,6 @@
 // Questions about expressions and statements that several passes ask.
 
-import type { Body, Expression, Statement, Variable } from "../ir/kernel.js";
+import type { Body, Expression, Statement, StatementOf, Variable } from "../ir/kernel.js";
 import { numbering } from "../ir/trie.js";
 import { childrenOf, operandsOf, statementsOf, targetOf, visitExpression } from "../ir/walk.js";
 
@@ -57,6 +57,17 @@ export function alwaysExits(body: Body): boolean {
   const last = body.at(-1);
   return last?.kind === "exit" || (last?.kind === "if" && alwaysExits(last.then) && alwaysExits(last.else));
 }
+
+/** The exits in a body that leave it. */
+export function exitsFrom(body: Body): readonly StatementOf<"exit">[] {
+  const all = statementsOf(body);
+  const inner = new Set(all.flatMap((statement) => ("body" in statement ? [statement.label] : [])));
+  return all.filter((statement) => statement.kind === "exit").filter((exit) => !inner.has(exit.label));
+}
+
+/** The exit that is all of a body, if one is. */
+export const onlyExit = (body: Body): StatementOf<"exit"> | undefined =>
+  body.length === 1 && body[0]?.kind === "exit" ? body[0] : undefined;
 
 export interface Usage {
   /** Whether the variable is assigned in one place and read in one place. */

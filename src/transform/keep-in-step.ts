@@ -7,12 +7,11 @@
 import type { Body, Expression, Kernel, Statement } from "../ir/kernel.js";
 import { mapBodies, statementsOf } from "../ir/walk.js";
 import { splitAddress, storageAt } from "./addresses.js";
-import { exitsFrom } from "./gang/regions.js";
 import { append } from "./graph.js";
 import { Dependences } from "./hazards/dependences.js";
 import { isWrite } from "./hazards/polls.js";
 import { findPlaces, mayOverlap } from "./hazards/waiting.js";
-import { isBarrier, same } from "./inspect.js";
+import { exitsFrom, isBarrier, same } from "./inspect.js";
 
 const isFixed = (address: Expression): boolean => splitAddress(address).base.kind === "address";
 

@@ -12,6 +12,7 @@ import { cleanControl } from "./clean-control.js";
 import { coalesceCopies } from "./coalesce-copies.js";
 import { formSelects } from "./form-selects.js";
 import { forwardTemporaries } from "./forward-temporaries.js";
+import { hoistInvariants } from "./hoist-invariants.js";
 import { inferSpaces } from "./infer-spaces.js";
 import { countNodes } from "./inspect.js";
 import { orderArms } from "./order-arms.js";
@@ -40,6 +41,7 @@ const round: readonly Pass[] = [
   coalesceCopies,
   propagate,
   inferSpaces,
+  hoistInvariants,
   reuseLoads,
   removeDeadCode,
   forwardTemporaries,

@@ -1,46 +1,19 @@
 // Replaces a load by the value that an earlier load or store had at the same address, if nothing between may write
 // there, and a load from constant data by the constant.
-//
-// Memory is followed in parts: each named storage, and each space for accesses through other pointers. A store
-// changes its whole part, whatever its index, because old code relies on a warp's lanes seeing each other's stores.
-// Whatever may order this thread after another changes everything that threads share.
 
 import { bitcast, constant, read } from "../ir/build.js";
-import type { Access, Body, Expression, Kernel, Space, Statement, StatementOf } from "../ir/kernel.js";
+import type { Body, Expression, Kernel, Statement, StatementOf } from "../ir/kernel.js";
 import { isFloat, sizeOf, type Type } from "../ir/types.js";
 import { childrenOf, mapStatements, statementsOf } from "../ir/walk.js";
-import { splitAddress, storageAt } from "./addresses.js";
-import { type Changeable, Flow, type Moment } from "./flow.js";
+import { splitAddress } from "./addresses.js";
+import { changes, threatsTo } from "./effects.js";
+import { Flow, type Moment } from "./flow.js";
 import { fold } from "./fold.js";
-import { expressionKeys, isBarrier } from "./inspect.js";
+import { expressionKeys } from "./inspect.js";
 
 interface Known {
   readonly moment: Moment;
   readonly access: StatementOf<"load" | "store">;
-}
-
-const anywhereIn = (space: Space): string => `anywhere in ${space}`;
-const unnamedIn = (space: Space): string => `unnamed in ${space}`;
-
-function changes(statement: Statement): readonly Changeable[] {
-  const { kind } = statement;
-  const isVolatile = "volatile" in statement && statement.volatile;
-  const orders = isVolatile || isBarrier(statement) || kind === "atomic" || kind === "fence" || kind === "collective";
-  const parts: Changeable[] = orders ? ["order"] : [];
-  if (kind === "store" || kind === "atomic") {
-    const { address, space } = statement;
-    const storage = space !== "generic" && storageAt(address);
-    parts.push(storage || unnamedIn(space), anywhereIn(space), anywhereIn("generic"));
-  }
-  return parts;
-}
-
-/** The changes that may alter what an access reads. */
-function threatsTo({ address, space }: Access): readonly Changeable[] {
-  if (space === "parameter" || space === "constant") return [];
-  const storage = space !== "generic" && storageAt(address);
-  const writes = storage ? [storage, unnamedIn(space)] : [anywhereIn(space)];
-  return [...writes, unnamedIn("generic"), ...(space === "private" ? [] : ["order"])];
 }
 
 function constantAt(address: Expression, type: Type, pointerSize: number): Expression | undefined {

@@ -96,10 +96,9 @@ function budgetFor(
   const indexesArray = (access: Statement): boolean =>
     "address" in access && !isFixed(access.address) && mayBeFreed(access.address);
   if (inner.some(indexesArray) || [...counters.values()].some(mayBeFreed)) return "privateArray";
+  if (inner.some(({ kind }) => kind === "loop")) return "none";
   if (inner.some((statement) => isBarrier(statement) || statement.kind === "collective")) return "cooperative";
-  const isSimple =
-    inner.every(({ kind }) => kind !== "loop") && inner.filter(({ kind }) => kind === "exit").length === 1;
-  return isSimple ? "plain" : "none";
+  return inner.filter(({ kind }) => kind === "exit").length === 1 ? "plain" : "none";
 }
 
 interface Ending {

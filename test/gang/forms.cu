@@ -56,3 +56,46 @@ __global__ void lockstep(int* out) {
   s[threadIdx.x] = threadIdx.x;
   out[threadIdx.x] = s[31 - threadIdx.x];
 }
+
+__global__ void tally(const int* labels, float* sums) { atomicAdd(&sums[labels[threadIdx.x]], 1.0f); }
+
+__global__ void tallyAndRead(int* counts, int* out) {
+  atomicAdd(&counts[threadIdx.x], 1);
+  out[threadIdx.x] = counts[threadIdx.x];
+}
+
+__global__ void tallyAndSignal(int* counts, int* done) {
+  atomicAdd(&counts[threadIdx.x], 1);
+  __threadfence();
+  *done = 1;
+}
+
+__global__ void nearest(const float* points, const float* centres, int count, float* out) {
+  const int i = threadIdx.x;
+  float best = 0;
+  for (int c = 0; c < count; c++) {
+    float product = 0;
+    for (int f = 0; f < 8; f++) product += points[i * 8 + f] * centres[c * 8 + f];
+    best = fmaxf(best, product);
+  }
+  out[i] = best;
+}
+
+__global__ void pixels(const uchar4* in, uchar4* out) {
+  const uchar4 pixel = in[threadIdx.x];
+  out[threadIdx.x] = make_uchar4(pixel.w + 1, pixel.z + 1, pixel.y + 1, pixel.x + 1);
+}
+
+__global__ void neighbours(const int* starts, const int* edges, int* out) {
+  int sum = 0;
+  for (int e = starts[threadIdx.x]; e < starts[threadIdx.x + 1]; e++) sum += edges[e];
+  out[threadIdx.x] = sum;
+}
+
+__global__ void butterfly(const int* in, int* out, int distance) { out[threadIdx.x] = in[threadIdx.x ^ distance]; }
+
+__global__ void repeated(float* data, int times) {
+  for (int i = 0; i < times; i++) data[threadIdx.x] *= 3;
+}
+
+__global__ void ticket(int* next, int* out) { out[threadIdx.x] = atomicAdd(next, 1); }

@@ -7,10 +7,16 @@ import { lowerFile } from "../passes/lower.js";
 
 const kernels = await lowerFile(path.join(import.meta.dirname, "forms.cu"));
 
-function compile(name, [x, y = 1], { isa = "avx512", complete = true } = {}) {
+function compile(name, [x, y = 1], { isa = "avx512", complete = true, argument = undefined } = {}) {
   const blockSizes = { sizes: [{ x, y, z: 1 }], complete };
   const kernel = kernels.find((each) => each.name === name);
-  return compileKernel(kernel, { identifier: name, blockSizes, isa, fuseMultiplyAdd: true });
+  return compileKernel(kernel, {
+    identifier: name,
+    blockSizes,
+    isa,
+    fuseMultiplyAdd: true,
+    likelyArgument: () => argument,
+  });
 }
 
 /** The variant for the block size itself, which comes first. */
@@ -30,7 +36,17 @@ test.each([
   ["a value that is dead after a divergent loop is not blended", "escape", [128], /x\w* = mulAdd/],
   ["a value that outlives a divergent loop is", "escape", [128], /turns = select\(inside/],
   ["shared atomics are plain updates", "counters", [256], "atomic<Update::add, inBlock"],
-  ["atomics on one address are combined", "counters", [256], "atomicTogether<Update::add, acrossBlocks"],
+  ["atomics on one address are combined", "ticket", [256], "atomicTogether<Update::add, acrossBlocks"],
+  ["atomics that nothing can observe wait in a backlog", "tally", [256], "Backlog<Update::add, f32> backlog(sums, "],
+  [
+    "a row of floats is loaded as records, before the loop that reads it",
+    "nearest",
+    [64],
+    /loadRecord<16>[^]*for \(;;\)/,
+  ],
+  ["the bytes of a pixel travel together", "pixels", [64], /loadRecord<4>[^]*storeRecord<4>/],
+  ["the last lanes of a loop over data finish alone", "neighbours", [64], "for (int lane : Active(inside))"],
+  ["a butterfly is looked for where there is an exclusive or", "butterfly", [64], "indexed<4, flipped>"],
 ])("%s", (_, name, size, expected) => {
   expect(codeOf(name, size)).toMatch(expected);
 });
@@ -42,6 +58,15 @@ test.each([
   ["scratch", [64]],
 ])("%s in blocks of %j needs no gather", (name, size) => {
   expect(codeOf(name, size)).not.toMatch(/indexed|scattered/);
+});
+
+test("a likely argument gets a guarded variant only where that unrolls a loop", () => {
+  expect(compile("repeated", [64], { argument: 5 }).text).toMatch(/_unrolled.*\n.* != 5\) return repeated_64x1x1\(/);
+  expect(compile("saxpy", [64], { argument: 5 }).text).not.toContain("unrolled");
+});
+
+test("an atomic does not wait if the kernel may read or signal it", () => {
+  expect(codeOf("tallyAndRead", [64]) + codeOf("tallyAndSignal", [64])).not.toContain("Backlog");
 });
 
 test("a loaded value is saved over a barrier, and an index is computed again", () => {
@@ -66,7 +91,8 @@ test("blocks of one thread run as scalar code", () => {
 test("a long kernel leaves surprising block sizes to fibers, where it may", () => {
   const kernel = kernels.find((each) => each.name === "carried");
   const long = { ...kernel, body: Array(100).fill(kernel.body).flat() };
-  const options = { identifier: "long", blockSizes: { sizes: [{ x: 64, y: 1, z: 1 }], complete: true }, isa: "avx512" };
+  const blockSizes = { sizes: [{ x: 64, y: 1, z: 1 }], complete: true };
+  const options = { identifier: "long", blockSizes, isa: "avx512", likelyArgument: () => undefined };
   expect(compileKernel(long, { ...options, mayDecline: true }).text).toContain("return nullptr;");
   expect(compileKernel(long, { ...options, mayDecline: false }).text).toContain("return gang1::long_scalar;");
 });

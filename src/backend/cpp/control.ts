@@ -5,15 +5,18 @@
 // Tests on thread indices usually hold in all lanes, so what they guard is also printed without a mask, within a budget.
 
 import { Unsupported } from "../../diagnostic.js";
+import { read } from "../../ir/build.js";
 import type { Body, Expression, Label, Statement, StatementOf } from "../../ir/kernel.js";
 import { operandsOf, targetOf, variablesOf } from "../../ir/walk.js";
 import { negated } from "../../transform/fold.js";
-import { exitsFrom } from "../../transform/gang/regions.js";
+import { findRecords } from "../../transform/gang/records.js";
 import { isIrregular, isUniform } from "../../transform/gang/shapes.js";
+import { planStragglers, type Stragglers } from "../../transform/gang/stragglers.js";
+import { exitsFrom, onlyExit } from "../../transform/inspect.js";
 import type { Effort } from "./effort.js";
 import type { Running } from "./expressions.js";
-import type { Context, Operations } from "./operations.js";
-import { atom, type Code, infix, prefix } from "./syntax.js";
+import { type Context, Operations } from "./operations.js";
+import { atom, call, type Code, infix, prefix, scalarType } from "./syntax.js";
 
 /** Clang stops at 256 nested brackets. */
 const deepestNesting = 200;
@@ -34,9 +37,6 @@ export interface ControlOptions {
   /** The statement that takes lanes out of the block's running threads, to wait at a label outside the region. */
   park(label: Label, lanes: string): string;
 }
-
-const onlyExit = (body: Body): StatementOf<"exit"> | undefined =>
-  body.length === 1 && body[0]?.kind === "exit" ? body[0] : undefined;
 
 export class Control {
   private readonly frames: Frame[] = [];
@@ -67,11 +67,14 @@ export class Control {
 
   private body(body: Body, running: Running): void {
     const { plan, out, names } = this.context;
+    const fields = findRecords(body, plan);
     for (const [index, statement] of body.entries()) {
       if (plan.moved.has(statement)) continue;
       out.from(statement.location);
       if (out.nesting > deepestNesting) throw new Unsupported("its branches are nested too deeply", statement.location);
-      this.statement(statement, running);
+      const field = fields.get(statement);
+      if (field) this.operations.printField(field, running);
+      else this.statement(statement, running);
       const frame = this.frames.at(-1);
       if (!frame?.inside || statement.kind === "exit" || !this.losesLanes(statement)) continue;
       const rest = body.slice(index + 1);
@@ -139,7 +142,10 @@ export class Control {
     const divergent = this.context.plan.gang.divergentLabels.has(label);
     const waits = this.options.waitingLoops.has(label);
     if (isLoop && divergent && !running && !waits) this.unmaskedTurns(statement);
+    const mayFinishAlone = isLoop && divergent && !waits && !this.options.effort.compact;
+    const stragglers = mayFinishAlone ? planStragglers(statement, this.context.plan) : undefined;
     this.frame({ label, isLoop }, divergent, running, (inside) => {
+      if (stragglers && inside) this.finishAlone(stragglers, inside);
       this.body(body, inside);
       if (waits) this.context.out.line("::__cupbop::giveWay();");
     });
@@ -181,6 +187,25 @@ export class Control {
       this.body(opening, undefined);
       out.line(`if (!all(${expressions.vector(negated(test.condition), undefined).text})) break;`);
       this.body(rest, undefined);
+    });
+  }
+
+  /** Once few lanes are left in a loop, takes each through its remaining turns as scalar code. */
+  private finishAlone({ plan, loop, copies, fewest }: Stragglers, inside: string): void {
+    const { out, names, expressions } = this.context;
+    const context = { plan, out, names, expressions: expressions.under(plan) };
+    out.braces(`if (count(${inside}) <= ${fewest})`, () => {
+      out.braces(`for (int lane : Active(${inside}))`, () => {
+        for (const { original, copy, isInput } of copies) {
+          const value = isInput ? call("laneOf", expressions.vector(read(original), inside), "lane").text : "0";
+          out.line(`${scalarType(copy.type)} ${names.of(copy)} = ${scalarType(copy.type)}(${value});`);
+        }
+        new Control(context, new Operations(context, false), this.options).body([loop], undefined);
+        for (const { original, copy } of copies.filter(({ isOutput }) => isOutput)) {
+          out.line(`setLane(${names.of(original)}, lane, ${names.of(copy)});`);
+        }
+      });
+      out.line("break;");
     });
   }
 

@@ -34,14 +34,18 @@ const isProduct = (e: Expression): e is ExpressionOf<"binary"> => e.kind === "bi
 export type Running = string | undefined;
 
 export class Expressions {
-  /** The SIMD math functions that have been used. */
-  readonly functions = new Set<SimdForm>();
-
   constructor(
     private readonly plan: Plan,
     private readonly names: Names,
     private readonly options: { readonly fuseMultiplyAdd: boolean; readonly effort: Effort },
+    /** The SIMD math functions that have been used. */
+    readonly functions = new Set<SimdForm>(),
   ) {}
+
+  /** A printer for a part of the same function that has a plan of its own. */
+  under(plan: Plan): Expressions {
+    return new Expressions(plan, this.names, this.options, this.functions);
+  }
 
   /** One piece of code for each row. */
   forRows<T>(print: (row: number) => T): T[] {
@@ -124,6 +128,9 @@ export class Expressions {
         return this.unary(expression, print);
       case "binary": {
         const { operator, type, right } = expression;
+        const divides = (operator === "divide" || operator === "remainder") && (type === "i32" || type === "u32");
+        if (divides && !this.isDefined(expression))
+          return this.binary(expression, print, this.narrowest(right, running));
         const plainShift = isShift(operator) && this.isDefined(expression);
         return this.binary(expression, print, print(plainShift ? convert(type, right) : right));
       }

@@ -8,16 +8,19 @@ import { planKernel } from "../../transform/gang/plan.js";
 import { boundsGrid, mostBlocksAlongX } from "../../transform/gang/ranges.js";
 import { chooseVariants } from "../../transform/gang/variants.js";
 import { findHazards } from "../../transform/hazards.js";
+import { specialiseArguments } from "../../transform/likely-arguments.js";
 import { simplify, specialiseBlockSize } from "../../transform/passes.js";
 import { chooseEffort } from "./effort.js";
 import { quote } from "./syntax.js";
-import { printVariant } from "./variant.js";
+import { type Guard, printVariant, type Variant } from "./variant.js";
 
 export interface CompileOptions {
   /** The C++ name that it gets in `__cupbop::kernels`. */
   readonly identifier: string;
   /** Any other size works too, more slowly. */
   readonly blockSizes: LikelySizes;
+  /** What its launches seem to pass for a parameter. Any other value works too. */
+  readonly likelyArgument: (parameter: number) => number | undefined;
   readonly isa: Isa;
   /** Whether a launch with a surprising block size may be left to fibers, where serving it would be slow to build. */
   readonly mayDecline: boolean;
@@ -57,25 +60,43 @@ function suffixOf(layout: Layout): string {
   return layout.lanes === 1 ? "scalar" : layout.kind;
 }
 
+function compileVariant(
+  general: Kernel,
+  layout: Layout,
+  guard: Guard | undefined,
+  { identifier, isa, fuseMultiplyAdd, trace }: CompileOptions,
+): Variant & { readonly name: string; readonly mayWait: boolean } {
+  const kernel = layout.kind === "exact" ? simplify(specialiseBlockSize(general, layout.size)) : general;
+  const { mayWait, waitingLoops } = findHazards(kernel);
+  const plan = planKernel(kernel, layout, mayWait);
+  const suffix = suffixOf(layout) + (guard ? "_unrolled" : "");
+  trace?.(`bindThreads (${suffix})`, printKernel(plan.kernel));
+  const name = `${identifier}_${suffix}`;
+  const effort = chooseEffort(plan, registerLanes[isa]);
+  return { name, mayWait, ...printVariant(plan, { name, guard, fuseMultiplyAdd, waitingLoops, effort }) };
+}
+
 export function compileKernel(source: Kernel, options: CompileOptions): CompiledKernel {
-  const { identifier, fuseMultiplyAdd, trace } = options;
+  const { identifier, trace } = options;
   const general = simplify(source, trace);
   const { layouts, mode, reason } = chooseVariants(general, options.blockSizes, {
     registerLanes: registerLanes[options.isa],
     mayDecline: options.mayDecline,
   });
-  const variants = layouts.map((layout) => {
-    const kernel = layout.kind === "exact" ? simplify(specialiseBlockSize(general, layout.size)) : general;
-    const { mayWait, waitingLoops } = findHazards(kernel);
-    const plan = planKernel(kernel, layout);
-    trace?.(`bindThreads (${suffixOf(layout)})`, printKernel(plan.kernel));
-    const name = `${identifier}_${suffixOf(layout)}`;
-    const settings = { name, fuseMultiplyAdd, waitingLoops, effort: chooseEffort(plan, registerLanes[options.isa]) };
-    return { layout, name, mayWait, ...printVariant(plan, settings) };
+  const specialised = specialiseArguments(general, options.likelyArgument);
+  const families = layouts.map((layout, index) => {
+    const plain = compileVariant(general, layout, undefined, options);
+    if (!specialised || index > 0 || layout.kind === "table") return { layout, entry: plain, members: [plain] };
+    const { kernel, assumptions } = specialised;
+    const entry = compileVariant(kernel, layout, { assumptions, otherwise: plain.name }, options);
+    return { layout, entry, members: [plain, entry] };
   });
+  const variants = families.flatMap(({ members }) => members);
 
-  const functions = variants.map(({ layout, text }) => `namespace gang${layout.lanes} {\n${text}}\n`);
-  const choices = variants.map(({ layout, name }) => {
+  const functions = families.map(
+    ({ layout, members }) => `namespace gang${layout.lanes} {\n${members.map(({ text }) => text).join("\n")}}\n`,
+  );
+  const choices = families.map(({ layout, entry: { name } }) => {
     const entry = `return gang${layout.lanes}::${name};`;
     return boundsGrid(layout) ? `  if (${guardOf(layout)}) ${entry}\n` : `  ${entry}\n`;
   });

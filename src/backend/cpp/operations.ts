@@ -2,9 +2,11 @@
 
 import { coordinate } from "../../ir/build.js";
 import type { Access, AtomicOperator, Expression, Statement, StatementOf, Variable } from "../../ir/kernel.js";
+import type { Backlog } from "../../transform/gang/backlogs.js";
 import { isBroadcast } from "../../transform/gang/divergence.js";
 import { threadIndex } from "../../transform/gang/layout.js";
 import type { Plan } from "../../transform/gang/plan.js";
+import type { Field } from "../../transform/gang/records.js";
 import { isLevel, isUniform } from "../../transform/gang/shapes.js";
 import type { Expressions, Running } from "./expressions.js";
 import { Places } from "./places.js";
@@ -19,12 +21,14 @@ export interface Context {
 }
 
 const updates: Partial<Record<AtomicOperator, string>> = { and: "bitAnd", or: "bitOr", xor: "bitXor" };
+export const updateOf = (operator: AtomicOperator): string => `Update::${updates[operator] ?? operator}`;
+
 const shuffles = { shuffle: "index", shuffleUp: "up", shuffleDown: "down", shuffleXor: "butterfly" } as const;
 
 export class Operations {
   /** The variables that are declared by their one definition. */
   readonly undeclared = new Set<Variable>();
-  private readonly places: Places;
+  readonly places: Places;
 
   constructor(
     private readonly context: Context,
@@ -61,6 +65,26 @@ export class Operations {
       default:
         throw new Error(`a ${statement.kind} is not an operation`);
     }
+  }
+
+  /** Prints a load or a store as its part of one access to a whole record. */
+  printField({ access: statement, record, offset }: Field, running: Running): void {
+    const { out, names, expressions } = this.context;
+    const { accesses, lowest, bytes } = record;
+    const [places, mask] = [this.places.of(lowest, running), running ?? "every"];
+    if (statement.kind === "store") {
+      if (statement !== accesses.at(-1)) return;
+      const values = accesses.flatMap((each) =>
+        each.kind === "store" ? [expressions.vector(each.value, running)] : [],
+      );
+      return out.line(`${call(`storeRecord<${bytes}>`, places, mask, ...values).text};`);
+    }
+    if (statement === accesses[0]) {
+      this.prefetch(lowest);
+      out.line(`auto ${names.of(record)} = ${call(`loadRecord<${bytes}>`, places, mask).text};`);
+    }
+    const { target } = statement;
+    this.define(statement, target, call(`field<${target.type}, ${offset}>`, names.of(record)), running);
   }
 
   /** Assigns one scalar, one for each row, or a vector, converting to what the target holds. */
@@ -139,9 +163,11 @@ export class Operations {
     const { plan, out, expressions } = this.context;
     const { operator, space, target, address, value, expected } = statement;
     const reach = space === "shared" || space === "private" ? "inBlock" : "acrossBlocks";
-    const kind = `<Update::${updates[operator] ?? operator}, ${reach}, ${elementType(value.type)}>`;
+    const kind = `<${updateOf(operator)}, ${reach}, ${elementType(value.type)}>`;
     const operands = [expressions.narrowest(value, running), expected ? expressions.narrowest(expected, running) : "0"];
     const mask = running ?? "every";
+    const backlog = plan.backlogs.find(({ atomics }) => atomics.has(statement));
+    if (backlog) return this.enqueue(backlog, statement, running);
     let old: Code | Code[];
     if (plan.layout.lanes === 1) old = [call(`atomic${kind}`, expressions.scalar(address), ...operands)];
     else if (isUniform(plan.gang.shapeOf(address))) {
@@ -149,6 +175,16 @@ export class Operations {
     } else old = call(`atomic${kind}`, this.places.of(statement, running), ...operands, mask);
     if (target) this.define(statement, target, old, running);
     else out.line(`${[old].flat()[0]?.text};`);
+  }
+
+  private enqueue(backlog: Backlog, statement: StatementOf<"atomic">, running: Running): void {
+    const { plan, out, names, expressions } = this.context;
+    const value = expressions.narrowest(statement.value, running);
+    const operands =
+      plan.layout.lanes === 1
+        ? [expressions.scalar(statement.address), value]
+        : [this.places.of(statement, running), value, running ?? "every"];
+    out.line(`${call("enqueue", names.of(backlog), ...operands).text};`);
   }
 
   private collective(statement: StatementOf<"collective">, running: Running): void {

@@ -1,13 +1,14 @@
 // Describes the addresses of a gang's lanes in the most particular of the forms of cupbop/simd/memory.h that fits.
 
 import { binary, constant, convert } from "../../ir/build.js";
-import type { Access, Expression } from "../../ir/kernel.js";
+import type { Access, Expression, StatementOf } from "../../ir/kernel.js";
 import { bitsOf, isInteger } from "../../ir/types.js";
-import { type AddressParts, joinTerms, splitTerms, type Term } from "../../transform/gang/terms.js";
+import { type AddressParts, joinTerms, splitTerms, strideOf, type Term } from "../../transform/gang/terms.js";
 import { splitAddress } from "../../transform/addresses.js";
 import { rowsOf } from "../../transform/gang/layout.js";
+import { type Origin, originOf } from "../../transform/gang/origins.js";
 import type { Plan } from "../../transform/gang/plan.js";
-import { isIrregular, isLevel, isUniform, largestStep } from "../../transform/gang/shapes.js";
+import { isLevel, isUniform, largestStep } from "../../transform/gang/shapes.js";
 import type { Expressions, Running } from "./expressions.js";
 import { atom, call, type Code } from "./syntax.js";
 
@@ -17,9 +18,24 @@ const gatherScales = [8, 4, 2, 1];
 /** In bytes from one lane to the next. */
 const widestStream = 16;
 
+/** Stores beyond this many share them. */
+export const mostPatterns = 16;
+
+/** What is known of addresses that have no regular form. */
+interface Outlook {
+  /** Whether they are in shared or private storage. */
+  readonly small: boolean;
+  readonly origin: Origin;
+  /** Whether the access keeps a `Pattern`. */
+  readonly remembers: boolean;
+}
+
 const isWide = ({ type }: Expression): boolean => isInteger(type) && bitsOf(type) === 64;
 
 export class Places {
+  /** How many stores have been given a place to remember the arrangement of their lanes. */
+  patterns = 0;
+
   constructor(
     private readonly plan: Plan,
     private readonly expressions: Expressions,
@@ -27,19 +43,19 @@ export class Places {
     private readonly prefersCalls: boolean,
   ) {}
 
-  of({ address, space }: Access, running: Running): Code {
-    const { shapeOf } = this.plan.gang;
+  of({ kind, address, space }: StatementOf<"load" | "store" | "atomic">, running: Running): Code {
     const small = space === "shared" || space === "private";
     const parts = splitTerms(address);
     // An index into small storage is a small signed number in every active lane, however it is typed.
     const terms = small ? parts.terms.map((term) => ({ ...term, index: convert("i32", term.index) })) : parts.terms;
     const whole = { root: parts.root, terms };
-    const origin = isIrregular(shapeOf(address)) ? "loaded" : small ? "padded" : "computed";
+    const origin = originOf(address, small, this.plan);
     const line = this.line(whole, small);
     if (line) return line;
+    const remembers = kind === "store" && (origin === "computed" || origin === "padded");
     const form =
       this.stepped(whole) ??
-      this.indexed(whole, small, origin, running) ??
+      this.indexed(whole, { small, origin, remembers }, running) ??
       call(`scattered<${origin}>`, this.expressions.vector(address, running));
     return this.prefersCalls ? call("called", form) : form;
   }
@@ -47,7 +63,7 @@ export class Places {
   /** Prefetches what later blocks are likely to want, if this is a stream of consecutive elements of global memory. */
   prefetches({ address, space }: Access): readonly Code[] {
     const { layout } = this.plan;
-    const stride = this.strideOf(splitTerms(address)) ?? 0;
+    const stride = strideOf(splitTerms(address), this.plan.gang) ?? 0;
     if (space !== "global" || !(stride > 0 && stride <= widestStream)) return [];
     // The fields of a struct make one stream.
     const start = splitAddress(address).base;
@@ -65,19 +81,8 @@ export class Places {
     return `{${this.expressions.forRows((row) => this.expressions.scalar(expression, row).text).join(", ")}}`;
   }
 
-  /** The bytes from one lane to the next while no index wraps, unless some part varies freely. */
-  private strideOf({ root, terms }: AddressParts): number | undefined {
-    let stride = 0;
-    for (const { index, scale } of [{ index: root, scale: 1 }, ...terms]) {
-      const shape = this.plan.gang.shapeOf(index);
-      if (shape.kind === "varying") return undefined;
-      stride += shape.step * scale;
-    }
-    return stride;
-  }
-
   private line(parts: AddressParts, small: boolean): Code | undefined {
-    const stride = this.strideOf(parts);
+    const stride = strideOf(parts, this.plan.gang);
     if (stride === undefined || Math.abs(stride) > largestStep) return undefined;
     if (!small && !parts.terms.every(({ index }) => this.plan.gang.neverWraps(index))) return undefined;
     return atom(`Line<${stride}, ${this.dimensions}>{${this.bases(joinTerms(parts))}}`);
@@ -100,7 +105,7 @@ export class Places {
     return atom(`${form}{${this.bases(base)}, ${this.bases(term.index)}}`);
   }
 
-  private indexed(parts: AddressParts, small: boolean, origin: string, running: Running): Code | undefined {
+  private indexed(parts: AddressParts, { small, origin, remembers }: Outlook, running: Running): Code | undefined {
     const { gang, rangeOf } = this.plan;
     const [base, terms] = this.separate(parts, (part) => isUniform(gang.shapeOf(part))) ?? [];
     const scale = gatherScales.find((candidate) => terms?.every((term) => term.scale % candidate === 0));
@@ -124,6 +129,8 @@ export class Places {
     } else {
       return undefined;
     }
-    return call(`indexed<${scale}, ${origin}>`, this.expressions.scalar(base), this.expressions.vector(index, running));
+    const operands = [this.expressions.scalar(base), this.expressions.vector(index, running)];
+    const pattern = remembers && scale === 4 ? [`&patterns[${this.patterns++ % mostPatterns}]`] : [];
+    return call(`indexed<${scale}, ${origin}>`, ...operands, ...pattern);
   }
 }

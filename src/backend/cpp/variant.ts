@@ -3,18 +3,27 @@
 import { Unsupported } from "../../diagnostic.js";
 import type { SimdForm } from "../../ir/intrinsics.js";
 import type { Storage } from "../../ir/kernel.js";
-import { sizeOf } from "../../ir/types.js";
+import { isFloat, sizeOf } from "../../ir/types.js";
 import { storageOf } from "../../ir/walk.js";
+import type { Backlog } from "../../transform/gang/backlogs.js";
 import { slotsOf } from "../../transform/gang/layout.js";
 import type { Plan } from "../../transform/gang/plan.js";
+import type { Specialised } from "../../transform/likely-arguments.js";
 import type { ControlOptions } from "./control.js";
 import { Expressions } from "./expressions.js";
-import { type Context, Operations } from "./operations.js";
+import { type Context, Operations, updateOf } from "./operations.js";
+import { mostPatterns } from "./places.js";
 import { BlockPrinter } from "./steps.js";
 import { Names, Writer } from "./writer.js";
 
+/** What a variant assumes of its arguments, and the function that runs where they are otherwise. */
+export interface Guard extends Pick<Specialised, "assumptions"> {
+  readonly otherwise: string;
+}
+
 export interface VariantOptions extends Omit<ControlOptions, "park"> {
   readonly name: string;
+  readonly guard: Guard | undefined;
   readonly fuseMultiplyAdd: boolean;
 }
 
@@ -26,6 +35,9 @@ export interface Variant {
 
 /** It must leave room on the smallest stack that the runtime gives a kernel. */
 const largestFrame = 4 << 20;
+
+/** At least those of the class in cupbop/simd/backlog.h. */
+const backlogSizes = { integer: 20 << 10, float: 140 << 10 };
 
 function declareStorage(storage: Storage, { out, names }: Context): void {
   const name = names.of(storage, `${storage.name}_bytes`);
@@ -52,11 +64,24 @@ function declareStorage(storage: Storage, { out, names }: Context): void {
   }
 }
 
-function frameSizeOf({ kernel, layout, savedVariables }: Plan, storages: Iterable<Storage>): number {
+function printGuard({ assumptions, otherwise }: Guard, { out, expressions }: Context): void {
+  for (const [{ index }, value] of assumptions) {
+    const argument = `load<${value.type}>(Address(blocks.arguments[${index}]))`;
+    out.line(`if (${argument} != ${expressions.scalar(value).text}) return ${otherwise}(blocks);`);
+  }
+}
+
+function declareBacklog(backlog: Backlog, { out, names, expressions }: Context): void {
+  const pointers = [backlog.root, ...backlog.otherRoots].map((root) => expressions.scalar(root).text);
+  out.line(`Backlog<${updateOf(backlog.operator)}, ${backlog.type}> ${names.of(backlog)}(${pointers.join(", ")});`);
+}
+
+function frameSizeOf({ kernel, layout, savedVariables, backlogs }: Plan, storages: Iterable<Storage>): number {
   const stored = [...storages].map(({ kind, size }) => (kind === "shared" || kind === "private" ? size + 384 : 0));
   const saved = [...savedVariables].map(({ type }) => Math.max(4, sizeOf(type, kernel.pointerSize)) * slotsOf(layout));
   const table = layout.kind === "table" ? 12 * slotsOf(layout) : 0;
-  return [...stored, ...saved].reduce((sum, size) => sum + size, table);
+  const pending = backlogs.map(({ type }) => (isFloat(type) ? backlogSizes.float : backlogSizes.integer));
+  return [...stored, ...saved, ...pending].reduce((sum, size) => sum + size, table);
 }
 
 export function printVariant(plan: Plan, options: VariantOptions): Variant {
@@ -74,6 +99,7 @@ export function printVariant(plan: Plan, options: VariantOptions): Variant {
   out.braces(
     `${options.effort.compact ? "__CUPBOP_COMPACT" : "__CUPBOP_TUNED"} void ${options.name}(const Blocks& blocks)`,
     () => {
+      if (options.guard) printGuard(options.guard, context);
       out.line("const Extent gridDim = blocks.grid, blockDim = blocks.block;");
       const rounded = `(blockDim.x * blockDim.y * blockDim.z + ${layout.lanes - 1}) / ${layout.lanes}`;
       out.line(`const u32 gangs = ${layout.kind === "exact" ? slotsOf(layout) / layout.lanes : rounded};`);
@@ -83,10 +109,15 @@ export function printVariant(plan: Plan, options: VariantOptions): Variant {
         operations.undeclared.add(load.target);
         operations.print(load, undefined);
       }
+      for (const backlog of plan.backlogs) declareBacklog(backlog, context);
+      const declarePatterns = out.reserve();
       out.line("Cursor<> blockIdx(gridDim, blocks.first);");
       out.braces("for (u64 blocksLeft = blocks.end - blocks.first; blocksLeft; blocksLeft--, blockIdx.next())", () =>
         new BlockPrinter(context, operations, options).print(),
       );
+      const patterns = Math.min(operations.places.patterns, mostPatterns);
+      if (patterns > 0) declarePatterns(`Pattern patterns[${patterns}];`);
+      for (const backlog of plan.backlogs) out.line(`${names.of(backlog)}.flush();`);
     },
   );
   return { text: out.toString(), functions: context.expressions.functions, frameSize };

@@ -9,7 +9,13 @@ export class Writer {
   private location: Location | undefined;
 
   line(text: string): void {
-    this.lines.push(text && "  ".repeat(this.depth) + text);
+    this.lines.push("  ".repeat(this.depth) + text);
+  }
+
+  /** Keeps the place of a line that is known only later. */
+  reserve(): (text: string) => void {
+    const [index, indent] = [this.lines.push("") - 1, "  ".repeat(this.depth)];
+    return (text) => (this.lines[index] = indent + text);
   }
 
   /** Says that the lines which follow come from this place. */
@@ -43,7 +49,7 @@ export class Writer {
   }
 
   toString(): string {
-    return this.lines.join("\n") + "\n";
+    return this.lines.filter(Boolean).join("\n") + "\n";
   }
 }
 
@@ -52,7 +58,7 @@ const reserved = `
   i8 u8 i16 u16 i32 u32 i64 u64 f32 f64 iptr uptr Address Int UInt Long ULong Float Double Pointer Mask Lanes Line Stepped
   Storage Threads ThreadTable Cursor Extent Active Update Shuffle every any all count anyInRow select convert saturate
   bitsAs divide modulo shiftLeft shiftRight mulAdd each firstOf lanesOf load store indexed scattered loaded computed
-  padded called lesser greater atomic atomicTogether inBlock acrossBlocks shuffle match toInteger keepOrder fence prefetch lifted blocks
+  padded strided flipped Pattern patterns Backlog enqueue loadRecord storeRecord field laneOf setLane called lesser greater atomic atomicTogether inBlock acrossBlocks shuffle match toInteger keepOrder fence prefetch lifted blocks
   blockIdx blockDim gridDim blocksLeft gangOf gangs gang first thread table running lane
   this return break continue case default switch loop for while do if else goto new delete operator auto const static
   and or xor not true false int char short long bool float double void class struct union enum template linux unix`;

@@ -2,10 +2,12 @@
 // what the table says of them.
 #include "allocations.h"
 
+#include <cupbop/compiled.h>
 #include <cupbop/kernel.h>
 #include <cupbop/thread.h>
 #include <stdlib.h>
 
+#include <algorithm>
 #include <string>
 
 #include "device_memory.h"
@@ -151,6 +153,15 @@ Allocation allocationAt(const void* address) {
   Locked locked(table().lock);
   const Allocation* found = table().overlapping(address, 1);
   return found ? *found : Allocation{};
+}
+
+bool standsApart(const void* pointer, const void* const* others, unsigned count) {
+  Locked locked(table().lock);
+  const Allocation* own = table().overlapping(pointer, 1);
+  return own && std::all_of(others, others + count, [&](const void* other) {
+           const Allocation* found = table().overlapping(other, 1);
+           return !other || (found && found != own);
+         });
 }
 
 std::vector<Allocation> allAllocations() {

@@ -6,15 +6,17 @@
 
 import { integerValue } from "../../ir/build.js";
 import type { Body, Expression, Kernel, Statement, StatementOf, Variable } from "../../ir/kernel.js";
-import { analyseLiveness } from "../../ir/liveness.js";
+import { analyseLiveness, type Liveness } from "../../ir/liveness.js";
 import { childrenOf, operandsOf, statementsOf, targetOf, variablesOf } from "../../ir/walk.js";
 import { storageAt } from "../addresses.js";
-import { type Definitions, findDefinitions } from "./definitions.js";
+import { type Definitions, findDefinitions } from "../definitions.js";
+import { exitsFrom } from "../inspect.js";
+import { type Backlog, findBacklogs } from "./backlogs.js";
 import { analyseDivergence, type Divergence } from "./divergence.js";
 import { bindThreads, isGiven, type Layout } from "./layout.js";
 import { layOutPrivateStorage } from "./private.js";
 import { analyseRanges, type RangeOf } from "./ranges.js";
-import { allSteps, exitsFrom, type GangStep, type Split, splitAtBarriers } from "./regions.js";
+import { allSteps, type GangStep, type Split, splitAtBarriers } from "./regions.js";
 import { isUniform } from "./shapes.js";
 import { splitTerms } from "./terms.js";
 
@@ -32,6 +34,8 @@ export interface Plan extends Split {
   readonly block: Divergence;
   readonly rangeOf: RangeOf;
   readonly definitions: Definitions;
+  readonly liveness: Liveness;
+  readonly backlogs: readonly Backlog[];
   /** The loads of arguments, done once for all blocks. */
   readonly prologue: readonly StatementOf<"load">[];
   /** The statements that are done elsewhere than where they stand: the prologue, and what is recomputed. */
@@ -80,7 +84,7 @@ function recomputationCost(
   return ofVariable;
 }
 
-export function planKernel(source: Kernel, layout: Layout): Plan {
+export function planKernel(source: Kernel, layout: Layout, mayWait: boolean): Plan {
   const kernel = layOutPrivateStorage(bindThreads(source, layout), layout);
   const definitions = findDefinitions(kernel.body);
   const liveness = analyseLiveness(kernel.body);
@@ -146,5 +150,7 @@ export function planKernel(source: Kernel, layout: Layout): Plan {
     };
   }
 
-  return { ...split, kernel, layout, gang, block, rangeOf, definitions, prologue, moved, savedVariables, trafficOf };
+  const analyses = { gang, block, rangeOf, definitions, liveness };
+  const backlogs = mayWait ? [] : findBacklogs(kernel.body, definitions, argumentVariables);
+  return { ...split, ...analyses, kernel, layout, backlogs, prologue, moved, savedVariables, trafficOf };
 }

@@ -3,7 +3,7 @@
 
 import type { Expression, ExpressionOf, Variable } from "../../ir/kernel.js";
 import { bitsOf, isInteger, isSigned, type Type } from "../../ir/types.js";
-import type { Definitions } from "./definitions.js";
+import type { Definitions } from "../definitions.js";
 import { given, type Layout, mostThreads, slotsOf, widestGrid } from "./layout.js";
 
 export interface Range {

@@ -6,8 +6,8 @@
 
 import type { Body, Expression, Label, Statement, StatementOf, Variable } from "../../ir/kernel.js";
 import { bodiesOf, operandsOf, statementsOf, targetOf, variablesOf } from "../../ir/walk.js";
-import { isBarrier } from "../inspect.js";
-import type { Definitions } from "./definitions.js";
+import { exitsFrom, isBarrier } from "../inspect.js";
+import type { Definitions } from "../definitions.js";
 import type { Divergence } from "./divergence.js";
 import { isUniform } from "./shapes.js";
 
@@ -34,13 +34,6 @@ export interface Split {
   readonly steps: Steps;
   /** The variables that have one value for the whole block. */
   readonly blockVariables: ReadonlySet<Variable>;
-}
-
-/** The exits in a body that leave it. */
-export function exitsFrom(body: Body): readonly StatementOf<"exit">[] {
-  const all = statementsOf(body);
-  const inner = new Set(all.flatMap((statement) => ("body" in statement ? [statement.label] : [])));
-  return all.filter((statement) => statement.kind === "exit").filter((exit) => !inner.has(exit.label));
 }
 
 function findBlockLevel(

@@ -2,6 +2,7 @@
 
 import { offset } from "../../ir/build.js";
 import type { Expression } from "../../ir/kernel.js";
+import type { Shapes } from "./shapes.js";
 
 export interface Term {
   readonly index: Expression;
@@ -22,4 +23,15 @@ export function splitTerms(address: Expression): AddressParts {
 
 export function joinTerms({ root, terms }: AddressParts): Expression {
   return terms.reduce((base, term) => offset(base, term.index, term.scale), root);
+}
+
+/** The bytes from one lane to the next while no index wraps, unless some part varies freely. */
+export function strideOf({ root, terms }: AddressParts, { shapeOf }: Shapes): number | undefined {
+  let stride = 0;
+  for (const { index, scale } of [{ index: root, scale: 1 }, ...terms]) {
+    const shape = shapeOf(index);
+    if (shape.kind === "varying") return undefined;
+    stride += shape.step * scale;
+  }
+  return stride;
 }

@@ -37,6 +37,9 @@ struct CompiledKernel {
 // Called in each turn of a loop that may be waiting. When the wait is long, it lets a further block start.
 void giveWay();
 
+// Whether `pointer` is in an allocation of its own, and each of the others is null or in some other allocation.
+bool standsApart(const void* pointer, const void* const* others, unsigned count);
+
 // End the launch with a sticky error, and do not return to the kernel.
 [[noreturn]] void trap();
 [[noreturn]] void failAssertion(const char* assertion, const char* file, unsigned line, const char* kernel,

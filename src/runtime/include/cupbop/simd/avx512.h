@@ -122,6 +122,10 @@ __CUPBOP_INLINE void scatter(Size<8>, Pointers to, Pair<U64> v, Bits m) {
   __builtin_ia32_scatterdiv8di(nullptr, u8(m >> 8), (I64)to.pointer.high, (I64)v.high, 1);
 }
 
+__CUPBOP_INLINE Bits permute(Bits m, U32 from) {
+  return __builtin_ia32_cvtd2mask512((I32)permute((U32)__builtin_ia32_cvtmask2d512(m), from));
+}
+
 constexpr bool masksAreCheap = true;
 
 }  // namespace part

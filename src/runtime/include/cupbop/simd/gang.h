@@ -51,8 +51,10 @@ template <int... I> struct GangMask {
     u64 bits = 0;
     int first = -width;
     ((bits |= (row ? (1ull << width) - 1 : 0) << (first += width)), ...);
-    return {part::fromInteger(unsigned(bits >> I * part::lanes))...};
+    return ofBits(bits);
   }
+  static __CUPBOP_INLINE GangMask ofBits(u64 bits) { return {part::fromInteger(unsigned(bits >> I * part::lanes))...}; }
+  static __CUPBOP_INLINE GangMask only(int l) { return ofBits(1ull << l); }
 };
 
 // The mask of all lanes, as a type, so that its accesses to memory are plain ones.
@@ -182,6 +184,16 @@ __CUPBOP_GANG Gang<T, I...> gangOf(const T* lanes, Every<I...>) {
 }
 __CUPBOP_GANG T firstOf(Gang<T, I...> a) { return part::laneOf<T>(a.parts[0], 0); }
 
+__CUPBOP_GANG T laneOf(Gang<T, I...> a, int l) { return lanesOf(a)[l]; }
+template <int... I> __CUPBOP_INLINE bool laneOf(GangMask<I...> m, int l) { return toInteger(m) >> l & 1; }
+
+template <class V, class T, int... I> __CUPBOP_INLINE void setLane(Gang<T, I...>& a, int l, V value) {
+  a = select(GangMask<I...>::only(l), Gang<T, I...>(T(value)), a);
+}
+template <int... I> __CUPBOP_INLINE void setLane(GangMask<I...>& m, int l, bool value) {
+  m = select(GangMask<I...>::only(l), GangMask<I...>(value), m);
+}
+
 // `for (int l : Active(mask))` visits the mask's lanes in order.
 struct Active {
   u64 bits;
@@ -225,6 +237,17 @@ template <class T, int... I> __CUPBOP_CALLED Gang<T, I...> divide(const Gang<T, 
 
 __CUPBOP_GANG Gang<T, I...> modulo(Gang<T, I...> a, Gang<T, I...> b) {
   return select(b == Gang<T, I...>(0), Gang<T, I...>(T(-1)), a - divide(a, b) * b);
+}
+
+// By one divisor of 32 bits. Its inverse is rounded up so far that a whole quotient cannot come out below itself, and
+// so little that no other reaches the next.
+__CUPBOP_GANG Gang<T, I...> divide(Gang<T, I...> a, T b) {
+  if (!__CUPBOP_LIKELY(u32(b) + 1 > 2)) return divide(Gang<T, I...>(a), Gang<T, I...>(b));
+  return convert<T>(convert<i32>(convert<f64>(a) * Gang<f64, I...>((1 + 1.0 / (1ull << 45)) / b)));
+}
+
+__CUPBOP_GANG Gang<T, I...> modulo(Gang<T, I...> a, T b) {
+  return b == 0 ? Gang<T, I...>(T(-1)) : a - divide(a, b) * Gang<T, I...>(b);
 }
 
 // Makes `lifted::name<Result>(gangs...)` of a function on registers, and `nameCalled`, which is never inlined.

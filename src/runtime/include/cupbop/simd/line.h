@@ -1,5 +1,5 @@
-// How one part reaches memory without a gather, on any machine: elements at a constant stride, or addresses that turn
-// out at run time to be consecutive, equal or close together. A gather takes ten to twenty times as long as a load.
+// How one part reaches memory without a gather, on any machine, where its elements are at a constant stride. A gather
+// takes ten to twenty times as long as a load.
 #ifndef __CUPBOP_SIMD_LINE_H
 #define __CUPBOP_SIMD_LINE_H
 
@@ -8,9 +8,6 @@ namespace simd {
 namespace part {
 
 __CUPBOP_INLINE unsigned toInteger(Full) { return allLanes; }
-
-// Whether a test holds in every active lane.
-template <class M> __CUPBOP_INLINE bool holds(Bits test, M m) { return toInteger(Bits(~test & bitsOf(m))) == 0; }
 
 template <int bytes, class Places> __CUPBOP_CALLED Word<bytes> gather(Size<bytes> size, const Places& from, Bits m) {
   return toInteger(m) == allLanes ? loadEvery(size, from, UpTo<lanes>()) : loadLanes<bytes>(from, toInteger(m));
@@ -87,64 +84,6 @@ __CUPBOP_INLINE void storeLine(Size<bytes> size, Address to, Word<bytes> v, M m)
     if (__CUPBOP_LIKELY(toInteger(m) == allLanes)) return spread<stride / 4>(to, v, UpTo<stride / 4>());
   }
   scatter(size, Indexed<1>{to, ramp(stride)}, v, bitsOf(m));
-}
-
-// Whether the active lanes' addresses are `bytes` apart, given one of them.
-template <int bytes, int scale, class M> __CUPBOP_INLINE bool areSpaced(Indexed<scale> places, int j, M m) {
-  if (bytes % scale) return false;
-  constexpr int step = bytes / scale;
-  const i32 index = places.index[j];
-  // The lanes after it must not have wrapped round.
-  if (step && index > Traits<i32>::greatest - step * lanes) return false;
-  return holds(compare<equal>(places.index, ramp(step) + (index - j * step)), m);
-}
-template <int bytes, class M> __CUPBOP_INLINE bool areSpaced(Pointers places, int j, M m) {
-  return holds(compare<equal>(places.pointer, ramp(uptr(bytes)) + splat(uptr(places[j]) - j * bytes)), m);
-}
-
-// What is known of addresses that vary: they come from loaded data, or from arithmetic on the thread's index. `padded`
-// ones come from arithmetic too, and have two registers' worth of readable memory on each side.
-enum Origin { loaded, computed, padded };
-
-template <class M> __CUPBOP_INLINE bool loadNearby(Indexed<4> from, int j, M m, U32* result) {
-  // The window is centred between the first and the last active lane.
-  const i32 start = ((from.index[j] + from.index[31 - __builtin_clz(toInteger(m))] + 1) >> 1) - lanes;
-  const U32 place = U32(from.index - start);
-  if (!holds(compare<less>(place, splat(2u * lanes)), m)) return false;
-  const Address window = from.base + iptr(start) * 4;
-  *result = blend(compare<less>(place, splat(u32(lanes))), permute(load<U32>(window), place),
-                  permute(load<U32>(window + native::bytes), place));
-  return true;
-}
-
-template <int bytes> __CUPBOP_INLINE Word<bytes> loadOne(Address from) {
-  return splat(If < bytes == 8, u64, u32 > (load<Unsigned<bytes>>(from)));
-}
-
-template <Origin origin, int bytes, class Places, class M>
-__CUPBOP_INLINE Word<bytes> loadAnywhere(Size<bytes> size, Places from, M m) {
-  if (!toInteger(m)) return Word<bytes>{};
-  const int j = __builtin_ctz(toInteger(m));
-  if constexpr (origin == padded && bytes == 4 && lanes > 4 && __is_same(Places, Indexed<4>)) {
-    U32 nearby;
-    if (loadNearby(from, j, m, &nearby)) return nearby;
-  } else if constexpr (origin != loaded) {
-    if (origin == computed) prefetch<bytes * lanes>(from[j]);
-    if (areSpaced<bytes>(from, j, m)) return loadRun(size, from[j] - j * bytes, m);
-    if (areSpaced<0>(from, j, m)) return loadOne<bytes>(from[j]);
-  } else if (toInteger(m) == 1u << j) {
-    // Loops over data often end with one lane left, and a gather costs the same for one as for all.
-    return loadOne<bytes>(from[j]);
-  }
-  return gather(size, from, bitsOf(m));
-}
-
-template <Origin origin, int bytes, class Places, class M>
-__CUPBOP_INLINE void storeAnywhere(Size<bytes> size, Places to, Word<bytes> v, M m) {
-  if (!toInteger(m)) return;
-  const int j = __builtin_ctz(toInteger(m));
-  if (origin != loaded && areSpaced<bytes>(to, j, m)) return storeRun(size, to[j] - j * bytes, v, m);
-  scatter(size, to, v, bitsOf(m));
 }
 
 }  // namespace part

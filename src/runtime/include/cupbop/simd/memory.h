@@ -7,8 +7,11 @@ namespace __cupbop {
 namespace simd {
 
 using part::computed;
+using part::flipped;
 using part::loaded;
 using part::padded;
+using part::Pattern;
+using part::strided;
 
 // The lanes of each row, `width` in number, are `stride` bytes apart.
 template <int stride, int width, int rows = 1> struct Line {
@@ -65,6 +68,8 @@ template <class Index, int step, int scale, int width, int rows = 1> struct Step
 template <int scale, part::Origin origin, int... I> struct Indexed {
   Address base;
   Gang<i32, I...> index;
+  // What a store remembers, if it does.
+  Pattern* pattern;
 
   struct InMemory {
     Address base;
@@ -78,19 +83,20 @@ template <int scale, part::Origin origin, int... I> struct Indexed {
   }
   template <int i, int bytes, class M>
   __CUPBOP_INLINE void store(part::Size<bytes> size, part::Word<bytes> v, M m) const {
-    part::storeAnywhere<origin>(size, part::Indexed<scale>{base, index.parts[i]}, v, m);
+    part::storeAnywhere<origin>(size, part::Indexed<scale>{base, index.parts[i]}, v, m, pattern);
   }
 };
 
 template <int scale, part::Origin origin, int... I>
-__CUPBOP_INLINE Indexed<scale, origin, I...> indexed(Address base, Gang<i32, I...> index) {
-  return {base, index};
+__CUPBOP_INLINE Indexed<scale, origin, I...> indexed(Address base, Gang<i32, I...> index, Pattern* pattern = nullptr) {
+  return {base, index, pattern};
 }
 
 // Gathers take signed indices, so an unsigned one is counted from the middle of its range.
 template <int scale, part::Origin origin, int... I>
-__CUPBOP_INLINE Indexed<scale, origin, I...> indexed(Address base, Gang<u32, I...> index) {
-  return {Address(uptr(base) + uptr(0x80000000ull * scale)), bitsAs<i32>(index ^ Gang<u32, I...>(0x80000000u))};
+__CUPBOP_INLINE Indexed<scale, origin, I...> indexed(Address base, Gang<u32, I...> index, Pattern* pattern = nullptr) {
+  return {Address(uptr(base) + uptr(0x80000000ull * scale)), bitsAs<i32>(index ^ Gang<u32, I...>(0x80000000u)),
+          pattern};
 }
 
 // Any addresses at all.
@@ -108,7 +114,7 @@ template <part::Origin origin, int... I> struct Scattered {
   }
   template <int i, int bytes, class M>
   __CUPBOP_INLINE void store(part::Size<bytes> size, part::Word<bytes> v, M m) const {
-    part::storeAnywhere<origin>(size, part::Pointers{pointer.parts[i]}, v, m);
+    part::storeAnywhere<origin>(size, part::Pointers{pointer.parts[i]}, v, m, nullptr);
   }
 };
 
@@ -156,6 +162,7 @@ __CUPBOP_INLINE void store(Stepped<Index, step, scale, width, rows> to, Value va
 // The same access as a call, which builds several times faster. It is for long kernels and for rarely used variants.
 template <class Places> struct Called {
   Places places;
+  __CUPBOP_INLINE auto inMemory() const -> decltype(places.inMemory()) { return places.inMemory(); }
 };
 template <class Places> __CUPBOP_INLINE Called<Places> called(Places places) { return {places}; }
 

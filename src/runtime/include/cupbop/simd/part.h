@@ -106,25 +106,58 @@ template <class T, class V> __CUPBOP_INLINE Pair<Register<T>> as(Pair<V> v) {
 
 template <class T> using Half = Vector<T, lanes / 2>;
 
+// Elements J... of `a` and `b` laid end to end.
+template <class T, int... J, class V> __CUPBOP_INLINE Vector<T, sizeof...(J)> elementsOf(V a, V b) {
 #if defined(__clang__) || __GNUC__ >= 12
-template <class T, int first, int... J> __CUPBOP_INLINE Half<T> half(Register<T> v, Indices<J...>) {
-  return __builtin_shufflevector(v, v, (first + J)...);
-}
-template <class T, int... J> __CUPBOP_INLINE Register<T> join(Half<T> low, Half<T> high, Indices<J...>) {
-  return __builtin_shufflevector(low, high, J...);
-}
+  return __builtin_shufflevector(a, b, J...);
 #else
-template <class T, int first, int... J> __CUPBOP_INLINE Half<T> half(Register<T> v, Indices<J...>) {
-  return Half<T>{v[first + J]...};
-}
-template <class T, int... J> __CUPBOP_INLINE Register<T> join(Half<T> low, Half<T> high, Indices<J...>) {
-  return Register<T>{(J < lanes / 2 ? low : high)[J % (lanes / 2)]...};
-}
+  constexpr int n = sizeof a / sizeof(T);
+  return Vector<T, sizeof...(J)>{(J < n ? a : b)[J % n]...};
 #endif
-template <class T> __CUPBOP_INLINE Half<T> lowHalf(Register<T> v) { return half<T, 0>(v, UpTo<lanes / 2>()); }
-template <class T> __CUPBOP_INLINE Half<T> highHalf(Register<T> v) { return half<T, lanes / 2>(v, UpTo<lanes / 2>()); }
-template <class T> __CUPBOP_INLINE Register<T> join(Half<T> low, Half<T> high) {
-  return join<T>(low, high, UpTo<lanes>());
+}
+
+template <class T, int first, class V, int... J>
+__CUPBOP_INLINE Vector<T, sizeof...(J)> slice(V a, V b, Indices<J...>) {
+  return elementsOf<T, first + J...>(a, b);
+}
+template <class T> __CUPBOP_INLINE Half<T> lowHalf(Register<T> v) { return slice<T, 0>(v, v, UpTo<lanes / 2>()); }
+template <class T> __CUPBOP_INLINE Half<T> highHalf(Register<T> v) {
+  return slice<T, lanes / 2>(v, v, UpTo<lanes / 2>());
+}
+template <class T, class V> __CUPBOP_INLINE Vector<T, 2 * sizeof(V) / sizeof(T)> join(V low, V high) {
+  return slice<T, 0>(low, high, UpTo<2 * sizeof low / sizeof(T)>());
+}
+
+// g++ would convert each half of a half by itself.
+template <class To, class From> __CUPBOP_INLINE Register<To> widened(Half<From> v) {
+#if defined(__CUPBOP_AVX512) && !defined(__clang__)
+  constexpr bool fromFloat = Traits<From>::isFloat, toFloat = Traits<To>::isFloat, isSigned = Traits<From>::isSigned;
+  if constexpr (fromFloat && toFloat) return __builtin_ia32_cvtps2pd512_mask(v, F64{}, -1, 4);
+  if constexpr (!fromFloat && toFloat) {
+    return isSigned ? __builtin_ia32_cvtdq2pd512_mask((Half<i32>)v, F64{}, -1)
+                    : __builtin_ia32_cvtudq2pd512_mask((Half<i32>)v, F64{}, -1);
+  }
+  if constexpr (!fromFloat && !toFloat) {
+    return Register<To>(isSigned ? __builtin_ia32_pmovsxdq512_mask((Half<i32>)v, I64{}, -1)
+                                 : __builtin_ia32_pmovzxdq512_mask((Half<i32>)v, I64{}, -1));
+  }
+#endif
+  return __builtin_convertvector(v, Register<To>);
+}
+
+template <class To, class From> __CUPBOP_INLINE Half<To> narrowed(Register<From> v) {
+#if defined(__CUPBOP_AVX512) && !defined(__clang__)
+  if constexpr (Traits<From>::isFloat && Traits<To>::isFloat) {
+    return __builtin_ia32_cvtpd2ps512_mask(v, Half<f32>{}, -1, 4);
+  } else if constexpr (Traits<From>::isFloat && Traits<To>::isSigned) {
+    return __builtin_ia32_cvttpd2dq512_mask(v, Half<i32>{}, -1, 4);
+  }
+#endif
+  return __builtin_convertvector(v, Half<To>);
+}
+
+template <class To, int... J> __CUPBOP_INLINE Register<To> lowWords(Pair<Register<To>> v, Indices<J...>) {
+  return elementsOf<To, 2 * J...>(v.low, v.high);
 }
 
 template <class To, class From> __CUPBOP_INLINE Part<To> convert(Part<From> v, Size<4>, Size<4>) {
@@ -134,11 +167,11 @@ template <class To, class From> __CUPBOP_INLINE Part<To> convert(Part<From> v, S
   return {__builtin_convertvector(v.low, Register<To>), __builtin_convertvector(v.high, Register<To>)};
 }
 template <class To, class From> __CUPBOP_INLINE Part<To> convert(Part<From> v, Size<8>, Size<4>) {
-  return {__builtin_convertvector(lowHalf<From>(v), Register<To>),
-          __builtin_convertvector(highHalf<From>(v), Register<To>)};
+  return {widened<To, From>(lowHalf<From>(v)), widened<To, From>(highHalf<From>(v))};
 }
 template <class To, class From> __CUPBOP_INLINE Part<To> convert(Part<From> v, Size<4>, Size<8>) {
-  return join<To>(__builtin_convertvector(v.low, Half<To>), __builtin_convertvector(v.high, Half<To>));
+  if constexpr (!Traits<From>::isFloat && !Traits<To>::isFloat) return lowWords<To>(as<To>(v), UpTo<lanes>());
+  return join<To>(narrowed<To, From>(v.low), narrowed<To, From>(v.high));
 }
 template <class To, class From> __CUPBOP_INLINE Part<To> convert(Part<From> v) {
   return convert<To, From>(v, Size<sizeof(To)>(), Size<sizeof(From)>());
@@ -154,6 +187,15 @@ __CUPBOP_INLINE U32 permute(U32 v, U32 from) {
   return (U32)__builtin_ia32_permvarsi256((I32)v, (I32)from);
 #else
   return U32{v[from[0] % 4], v[from[1] % 4], v[from[2] % 4], v[from[3] % 4]};
+#endif
+}
+
+// The same from two registers.
+__CUPBOP_INLINE U32 permute(U32 low, U32 high, U32 from) {
+#if defined(__clang__)
+  return (from & lanes) == 0 ? permute(low, from) : permute(high, from);
+#else
+  return __builtin_shuffle(low, high, from);
 #endif
 }
 

@@ -118,6 +118,8 @@ template <int scale> __CUPBOP_INLINE U32 gather(Size<4> size, Indexed<scale> fro
 }
 #endif
 
+__CUPBOP_INLINE Bits permute(Bits m, U32 from) { return (Bits)permute((U32)m, from); }
+
 constexpr bool masksAreCheap = false;
 
 }  // namespace part

@@ -1,7 +1,7 @@
 // Finds where each variable is assigned. Most have one assignment, and can stand for its value.
 
-import type { Body, Expression, Statement, Variable } from "../../ir/kernel.js";
-import { statementsOf, targetOf } from "../../ir/walk.js";
+import type { Body, Expression, Statement, Variable } from "../ir/kernel.js";
+import { statementsOf, targetOf } from "../ir/walk.js";
 
 export interface Definitions {
   all(variable: Variable): readonly Statement[];
