@@ -49,6 +49,7 @@ class Block {
 
   // The life of a fiber.
   [[noreturn]] void runThreads() {
+    StackSwitch::begin();
     while (true) {
       if (observer)
         observer->runThread(*grid_);
@@ -114,6 +115,7 @@ class Block {
   }
 
   void abandon() {
+    StackSwitch::landHome();
     fibers_.clear();
     for (Thread& thread : threads_) thread.fiber = nullptr;
   }
@@ -185,6 +187,7 @@ class Block {
     Fiber*& fiber = threads_[thread].fiber;
     if (!fiber) fiber = fibers_.take();
     enter(thread);
+    const StackSwitch toFiber(fibers_.stackOf(*fiber));
     os::__cupbop_switch_context(suspended, fiber->context);
   }
 
@@ -199,6 +202,7 @@ class Block {
     threads_[current_].fiber = nullptr;
     if (--live_ == 0) {
       fibers_.giveBack(fiber);
+      const StackSwitch toHome;
       return os::__cupbop_switch_context(&fiber->context, home_);
     }
     warp().leave(lane());

@@ -8,6 +8,7 @@
 #else
 
 #include "block.h"
+#include "stack_switch.h"
 
 namespace __cupbop {
 
@@ -33,9 +34,12 @@ class Fibers {
   Fiber* take() { return idleCount_ ? idle_[--idleCount_] : create(); }
   void giveBack(Fiber* fiber) { idle_[idleCount_++] = fiber; }
 
+  Stack stackOf(const Fiber& fiber) const { return {fiber.gap + gapSize, stackSize_}; }
+
   void clear() {
     for (; count_ > 0; count_--) {
       guards -= all_[count_ - 1].guarded;
+      StackSwitch::forget(stackOf(all_[count_ - 1]));
       os::unmapPages(all_[count_ - 1].gap, gapSize + stackSize_);
     }
     idleCount_ = 0;

@@ -33,6 +33,8 @@ constexpr uint64_t firstLaunchRuns = 1;
 #endif
 // With this much queued, the host catches up before it does brief work, and before it queues more.
 constexpr unsigned briefBacklog = 16, fullBacklog = 4096;
+// A GPU's queues are far shorter than this, so no program can count on queueing more before its earlier work is over.
+constexpr unsigned longestBacklog = 65536;
 // Each woken worker wakes the next ones, so that no thread makes a long row of system calls.
 constexpr unsigned wakesPerDispatch = 2;
 constexpr uint64_t shortestWatch = 500'000, longestWatch = 8'000'000, exitPatience = 1'000'000'000;  // nanoseconds
@@ -333,6 +335,8 @@ Position submitAtOnce(Stream& stream, Operation* operation) {
   if (accelerator() && operation->plan.items == 0 && !operation->plan.after.stream) drainBeforeMarker(stream);
   Locked locked(schedulerLock);
   catchUp(stream, fullBacklog);
+  if (queues.pending() >= longestBacklog && !isWorkerThread())
+    waitUntil({&stream, queues.sequence() - lesser<uint64_t>(queues.sequence(), longestBacklog / 2)});
   if (!queues.pending()) hostExpected = true;
   if (operation->plan.hostStack == SIZE_MAX) hostExpected = false;
   operation->width = plannedWidth(operation->plan);

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "../core/block.h"
+#include "../core/stack_switch.h"
 
 namespace __cupbop {
 
@@ -36,6 +37,8 @@ class Fibers {
   }
 
   void giveBack(Fiber* fiber) { idle_[idleCount_++] = fiber; }
+
+  static Stack stackOf(const Fiber&) { return {}; }
 
   void clear() {
     for (; count_ > 0; count_--) free(all_[count_ - 1].suspension.saved);
