@@ -12,6 +12,7 @@ export type Language = "cu" | "c++" | "c";
 /** The step after which to stop. */
 export type Phase =
   | "version"
+  | "listArchitecturesWithCodes"
   | "listArchitectures"
   | "listCodes"
   | "dependencies"
@@ -134,4 +135,9 @@ export function sourcesOf(options: Options): Source[] {
 export function optimisesHost(options: Options): boolean {
   const level = options.hostFlags.findLast((flag) => flag.startsWith("-O"));
   return level !== undefined && level !== "-O0";
+}
+
+/** Whether the user asked for debug information, if only line numbers. */
+export function describesLines(options: Options): boolean {
+  return options.hostFlags.some((flag) => flag.startsWith("-g"));
 }

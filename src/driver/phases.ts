@@ -2,23 +2,31 @@
 
 import { writeFileSync } from "node:fs";
 import { join, parse } from "node:path";
+import { buffer } from "node:stream/consumers";
 import { Failure } from "../diagnostic.js";
 import { type Build, compileInputs, compileSource, linkInputs, startBuild, translateSource } from "./build.js";
 import { cudaVersion, deviceArchitecture, includeFolder } from "./installation.js";
-import { scratchFile } from "./lifetime.js";
+import { scratchFile, scratchFolder } from "./lifetime.js";
 import type { Log } from "./log.js";
 import { escapeForMake, printRule } from "./make-rule.js";
 import { type Options, type Phase, type Source, sourcesOf } from "./options.js";
 import { checkDestination, deliver, deliverText } from "./output.js";
 import { mapInParallel } from "./parallel.js";
 
-type Query = Extract<Phase, "version" | "listArchitectures" | "listCodes">;
+type Query = Extract<Phase, "version" | `list${string}`>;
+
+interface Rule {
+  readonly file: string;
+  readonly target: string;
+  readonly sources: readonly Source[];
+}
 
 const release = `${cudaVersion.major}.${cudaVersion.minor}`;
 
 /** Build systems match these lines against nvcc's. */
 const answers: Record<Query, string> = {
   version: `nvcc: NVIDIA (R) Cuda compiler driver, as cupbop stands in for it\nCuda compilation tools, release ${release}, V${release}.${cudaVersion.build}\n`,
+  listArchitecturesWithCodes: `arch=compute_${deviceArchitecture / 10},code=sm_${deviceArchitecture / 10}\n`,
   listArchitectures: `compute_${deviceArchitecture / 10}\n`,
   listCodes: `sm_${deviceArchitecture / 10}\n`,
 };
@@ -40,7 +48,20 @@ function isQuery(phase: Phase): phase is Query {
 
 export async function runPhase(options: Options, log: Log): Promise<void> {
   if (isQuery(options.phase)) process.stdout.write(answers[options.phase]);
-  else await steps[options.phase](await startBuild(options, log));
+  else await steps[options.phase](await startBuild(await withStandardInput(options), log));
+}
+
+/** A source is read more than once, so the one that is named `-` is first saved. */
+async function withStandardInput(options: Options): Promise<Options> {
+  const piped = sourcesOf(options).find(({ path }) => path === "./-");
+  if (piped === undefined) return options;
+  const path = join(scratchFolder(), "stdin");
+  writeFileSync(path, await buffer(process.stdin));
+  return {
+    ...options,
+    inputs: options.inputs.map((input) => (input === piped ? { ...piped, path } : input)),
+    hostFlags: ["-iquote", ".", ...options.hostFlags],
+  };
 }
 
 export function linkedPath(options: Options): string {
@@ -97,15 +118,23 @@ function ruleFor(sources: readonly Source[], target: string, { options, toolchai
   return printRule(options.dependencyTarget ?? escapeForMake(target), prerequisites, options.phonyHeaders);
 }
 
-/** Makes one output from some sources, and the rule for it that -MD asks for. */
+/** What -MD asks for: a rule for the output if -o names it, or else one for each source's object. */
+function rulesBeside(path: string, sources: Source[], { options }: Build): Rule[] {
+  const rule = (target: string, sources: Source[]): Rule => {
+    const { dir, name } = parse(target);
+    return { file: options.dependencyFile ?? join(dir, `${name}.d`), target, sources };
+  };
+  if (options.dependencies === undefined || sources.length === 0) return [];
+  if (options.output !== undefined) return [rule(path, sources)];
+  return sources.map((source) => rule(outputPath(options, objectName(source)), [source]));
+}
+
+/** Makes one output from some sources, and the rules for it. */
 async function produce(path: string, sources: Source[], build: Build, make: () => Promise<string>): Promise<void> {
-  const { options } = build;
-  const ruleFile = options.dependencyFile ?? join(parse(path).dir, `${parse(path).name}.d`);
-  const wantsRule = options.dependencies !== undefined && sources.length > 0;
-  checkDestination(path, options);
-  if (wantsRule) checkDestination(ruleFile, options);
+  const rules = rulesBeside(path, sources, build);
+  for (const destination of [path, ...rules.map(({ file }) => file)]) checkDestination(destination, build.options);
   const file = await make();
-  if (wantsRule) deliverText(Buffer.from(ruleFor(sources, path, build)), ruleFile);
+  for (const rule of rules) deliverText(Buffer.from(ruleFor(rule.sources, rule.target, build)), rule.file);
   deliver(file, path);
 }
 

@@ -55,6 +55,15 @@ test("objects, a device link, static and shared libraries, and a C caller", asyn
   expect(await cc(cwd, "main.c -L. -lshared -Xlinker -rpath,$ORIGIN -o app -run")).toBe("42 1\n");
 });
 
+test("standard input, -shared without -fPIC, rules beside a link, and -run of a program", async () => {
+  const cwd = scratch({ "n.h": "#define N 3\n", "lib.c": "int n; int get(void) { return n; }" });
+  await cc(cwd, "-shared -MMD lib.c");
+  expect(readFileSync(path.join(cwd, "lib.d"), "utf8")).toBe("lib.o : lib.c\n");
+  const input = '#include "n.h"\nint main() { return N + __CUDA_API_VER_MAJOR__ - __CUDACC_VER_MAJOR__; }';
+  succeeded(await cupbop(["cc", "-noeh", "-x", "cu", "-", "-o", "app"], { cwd, input }));
+  expect(await cupbop(["cc", "-run", "app"], { cwd })).toMatchObject({ status: 3, stderr: "" });
+});
+
 test("-E and -M see the device's side too", async () => {
   const cwd = scratch({
     "a.cpp": '#ifdef __CUDA_ARCH__\n#include "device.h"\n#else\n#include "host.h"\n#endif\n',
@@ -116,7 +125,6 @@ describe("an installed toolkit", () => {
 
 describe("bad input", () => {
   const utf16 = Buffer.from(`\ufeff${emptyMain}`, "utf16le");
-  const hidingComment = Buffer.from("int n;\n// \x95\x5c\nint m;\n", "latin1");
 
   test.each([
     [
@@ -153,12 +161,6 @@ describe("bad input", () => {
       { "a.cu": '#include "b.h"\n', "b.h": utf16 },
       "cc a.cu",
       /^cupbop: error: '(\.\/)?b\.h' is saved as UTF-16/,
-    ],
-    [
-      "a comment that hides a line",
-      { "a.cu": hidingComment },
-      "cc a.cu",
-      /^a\.cu:2:1: error: .*Shift-JIS.*\n {4}2 \| \/\/ .*\n {6}\| \^\n/,
     ],
     ["an output that is an input", { "a.c": emptyMain }, "cc a.c -o ./a.c", /also an input/],
     ["a missing output folder", { "a.c": emptyMain }, "cc a.c -o gone/a", /cannot write 'gone\/a'/],

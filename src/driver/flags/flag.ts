@@ -8,6 +8,12 @@ export interface Reading extends Options {
   readonly language: Language | undefined;
   readonly keep: boolean;
   readonly forwardUnknown: boolean;
+  /** Of these nvcc heeds the last that is given. */
+  readonly architecture: number | undefined;
+  readonly optimisation: string | undefined;
+  readonly relocatable: boolean;
+  readonly perThreadStream: boolean;
+  readonly keepsDenormals: boolean;
 }
 
 /** What one value of a flag changes. It throws a Failure if the value is refused. */
@@ -66,6 +72,7 @@ export function choice<Word extends string>(
 
 const phasesInOrder: readonly Phase[] = [
   "version",
+  "listArchitecturesWithCodes",
   "listArchitectures",
   "listCodes",
   "dependencies",

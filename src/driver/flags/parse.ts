@@ -21,6 +21,19 @@ const languages: readonly (readonly [Language, RegExp])[] = [
   ["c", /\.[ci]$/],
 ];
 
+const blankReading: Reading = {
+  ...defaultOptions,
+  files: [],
+  language: undefined,
+  keep: false,
+  forwardUnknown: false,
+  architecture: undefined,
+  optimisation: undefined,
+  relocatable: false,
+  perThreadStream: false,
+  keepsDenormals: false,
+};
+
 function inertRows(groups: readonly InertFlags[], effect: (name: string, reason: string) => Effect): Flag[] {
   return groups.flatMap(({ reason, flags }) =>
     flags.map((text) => ({
@@ -89,7 +102,7 @@ export function parseFlags(args: readonly string[], environment: Environment = p
 }
 
 function startReading(environment: Environment): Reading {
-  let reading: Reading = { ...defaultOptions, files: [], language: undefined, keep: false, forwardUnknown: false };
+  let reading = blankReading;
   for (const [name, flagName] of Object.entries(flagsInEnvironment)) {
     const [flag, attached] = [flagsByName.get(flagName), environment[name]];
     if (flag !== undefined && attached) reading = apply({ flag, name, attached }, [], reading);
@@ -99,7 +112,7 @@ function startReading(environment: Environment): Reading {
 
 /** A source's name may start like a flag, as long as that source exists. */
 function isFile(word: string): boolean {
-  return !/^[-@]/.test(word) || (languageOf(word) !== undefined && existsSync(word));
+  return !/^(-.|@)/s.test(word) || (languageOf(word) !== undefined && existsSync(word));
 }
 
 function matchFlag(word: string): Match | undefined {
@@ -130,8 +143,9 @@ function valuesOf({ flag: { value }, name, attached }: Match, words: string[]): 
   if (value.choices?.includes(text) === false) {
     throw new Failure(`'${text}' is not a value for '${name}'`, { advice: `Choose from ${value.choices.join(", ")}.` });
   }
-  const isPath = /^(DIR|FILE)$/.test(value.name) && existsSync(text);
-  return value.list && !isPath ? splitList(text) : [text];
+  if (!value.list) return [text];
+  if (!/^(DIR|FILE)$/.test(value.name)) return splitList(text);
+  return existsSync(text) ? [text] : splitList(text).map((path) => path.replace(/^"(.+)"$/s, "$1"));
 }
 
 function readOptionFile(path: string): string[] {
@@ -163,10 +177,17 @@ function adoptDependencyFlags(given: Reading): Reading {
   return reading;
 }
 
-function finish({ files, language, keep, ...options }: Reading): Options {
+function finish(reading: Reading): Options {
+  const { files, language, keep, architecture, optimisation, relocatable, perThreadStream, ...options } = reading;
+  const mayBeProgram = options.phase === "run" && files.length === 1;
   return {
     ...options,
-    inputs: files.map((file) => (typeof file === "string" ? classify(file, language) : file)),
+    inputs: files.map((file) => (typeof file === "string" ? classify(file, language, mayBeProgram) : file)),
+    architectures: [...options.architectures, ...(architecture === undefined ? [] : [architecture])],
+    hostFlags: [...options.hostFlags, ...(optimisation === undefined ? [] : [optimisation])],
+    cudaMacros: [...options.cudaMacros, ...(relocatable ? ["-D__CUDACC_RDC__"] : [])],
+    macros: [...options.macros, ...(perThreadStream ? ["-DCUDA_API_PER_THREAD_DEFAULT_STREAM=1"] : [])],
+    fastMath: options.fastMath && !options.keepsDenormals,
     // Many Makefiles give -G always, and their users are not debugging.
     deviceDebug: options.deviceDebug && options.kernels === "fibers",
     // The build compiles what -cuda writes with flags of its own, and compiled kernels need ours.
@@ -179,11 +200,12 @@ export function languageOf(path: string): Language | undefined {
   return languages.find(([, suffix]) => suffix.test(path))?.[0];
 }
 
-function classify(file: string, forced: Language | undefined): Input {
+function classify(file: string, forced: Language | undefined, mayBeProgram: boolean): Input {
   const path = /^[-@]/.test(file) ? `./${file}` : file;
   if (objectName.test(path)) return { kind: "object", path };
   const language = forced ?? languageOf(path);
   if (language !== undefined) return { kind: "source", path, language };
+  if (mayBeProgram) return { kind: "object", path };
   throw new Failure(`cannot tell what kind of file '${file}' is`, {
     advice:
       "Sources end in .cu, .cpp or .c, or are named with '-x cu'. With 'cupbop run', the program's own arguments follow '--'.",

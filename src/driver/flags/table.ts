@@ -3,7 +3,7 @@
 
 import { Failure } from "../../diagnostic.js";
 import { deviceArchitecture } from "../installation.js";
-import { cpus, kernelPolicies, targets } from "../options.js";
+import { cpus, kernelPolicies, type Phase, targets } from "../options.js";
 import { append, both, choice, type Effect, type Flag, nothing, set, setText, stopAfter, type Value } from "./flag.js";
 import { splitWords } from "./words.js";
 
@@ -19,22 +19,34 @@ const hostFlag = (flag: string): Effect => append("hostFlags", (value) => [flag 
 const lineTables: Effect = (_, { hostFlags }) => ({ hostFlags: ["-g1", ...hostFlags] });
 const cudaMacro = (name: string): Effect => append("cudaMacros", () => [`-D${name}`]);
 const macro = (name: string): Effect => append("macros", () => [`-D${name}`]);
-const relocatable = cudaMacro("__CUDACC_RDC__");
+const relocatable = set({ relocatable: true });
 
 const standards = ["c++98", "c++03", "c++0x", "c++11", "c++1y", "c++14", "c++1z", "c++17", "c++20", "c++23"];
 const nvccWarnings =
   /^((all-warnings|cross-execution-space-call|reorder|default-stream-launch|missing-launch-bounds|ext-lambda-captures-this|deprecated-declarations),?)+$/;
 
-const addArchitecture: Effect = (value, { architectures }) => {
+function readArchitecture(value: string): number {
   const number = /^(?:sm|compute|lto)_(\d{2,3})[af]?$/.exec(value)?.[1];
   if (number === undefined && !["native", "all", "all-major"].includes(value)) {
     throw new Failure(`'${value}' is not a GPU architecture`, { advice: "Name one as sm_75, compute_75 or native." });
   }
-  return { architectures: [...architectures, number === undefined ? deviceArchitecture : Number(number) * 10] };
+  return number === undefined ? deviceArchitecture : Number(number) * 10;
+}
+
+const addCodeSpecification: Effect = (value, { architectures }) => ({
+  architectures: [...architectures, readArchitecture(/\barch="?(\w+)/.exec(value)?.[1] ?? value)],
+});
+
+/** nvcc cuts `-fsanitize=address,undefined` in two at its comma, which nobody means. */
+const addHostFlags: Effect = (value, { hostFlags }) => {
+  const last = hostFlags.at(-1);
+  const isSanitizer = last !== undefined && /^-f(no-)?sanitize[\w-]*=/.test(last) && /^[a-z][a-z-]*$/.test(value);
+  return { hostFlags: isSanitizer ? hostFlags.with(-1, `${last},${value}`) : [...hostFlags, ...splitWords(value)] };
 };
 
-const addCodeSpecification: Effect = (value, reading) =>
-  addArchitecture(/\barch="?(\w+)/.exec(value)?.[1] ?? value, reading);
+function listing(own: Phase, other: Phase): Effect {
+  return (value, reading) => stopAfter(reading.phase === other ? "listArchitecturesWithCodes" : own)(value, reading);
+}
 
 export const addLinkerFlags: Effect = (value, { files }) => ({
   files: [...files, ...splitWords(value).map((flag) => ({ kind: "linkerFlag" as const, flag }))],
@@ -61,9 +73,9 @@ export const nvccFlags: readonly Flag[] = [
   { names: "--device-w -dw", effect: stopAfter("compile"), meaning: "The same as `-c`." },
   { names: "--device-link -dlink", effect: stopAfter("deviceLink"), meaning: "Write an empty object, since the host's linker joins device code too." },
   { names: "--lib -lib", effect: stopAfter("archive"), meaning: "Build a static library." },
-  { names: "--shared -shared", effect: set({ linkAs: "shared" }), meaning: "Build a shared library." },
-  { names: "--relocatable-link -r", effect: set({ linkAs: "relocatable" }), meaning: "Link into one object." },
-  { names: "--run -run", effect: stopAfter("run"), meaning: "Link, then run the program." },
+  { names: "--shared -shared", effect: both(set({ linkAs: "shared" }), hostFlag("-fPIC")), meaning: "Build a shared library, from sources compiled with `-fPIC`." },
+  { names: "--relocatable-link -r", effect: both(set({ linkAs: "relocatable" }), relocatable), meaning: "Link into one object, with `-rdc=true`." },
+  { names: "--run -run", effect: stopAfter("run"), meaning: "Link, then run the program. A program that is the only input is just run." },
   { names: "--run-args -run-args", value: list("ARG"), effect: append("runArguments", splitWords), meaning: "Arguments for `-run`." },
   { names: "--preprocess -E", effect: stopAfter("preprocess"), meaning: "Print the preprocessed source, as the device sees it." },
   { names: "--cuda -cuda", effect: stopAfter("translate"), meaning: "Write preprocessed C++, `NAME.cu.cpp.ii`, whose kernels run on fibers." },
@@ -76,7 +88,7 @@ export const nvccFlags: readonly Flag[] = [
   { names: "--generate-dependency-targets -MP", effect: set({ phonyHeaders: true }), meaning: "Add an empty rule for each header." },
   { names: "--output-file -o", value: { name: "FILE", joined: anything }, effect: setText("output"), meaning: "Where the output goes." },
   { names: "--output-directory -odir", value: folder, effect: setText("outputDirectory"), meaning: "Where outputs go that `-o` does not name." },
-  { names: "--x -x", value: { name: "cu|c++|c", choices: ["cu", "c++", "c"], joined: /^c/ }, effect: (value) => ({ language: value === "cu" || value === "c" ? value : "c++" }), meaning: "The language of every source, whatever its suffix." },
+  { names: "--x -x", value: { name: "cu|c++|c", choices: ["cu", "c++", "c"], joined: /^c/ }, effect: (value) => ({ language: value === "cu" || value === "c" ? value : "c++" }), meaning: "The language of every source, whatever its suffix, and of standard input, which is named `-`." },
 
   { names: "--define-macro -D", value: joinedList("NAME[=VALUE]"), effect: append("macros", (value) => [`-D${value}`]), meaning: "Define a macro." },
   { names: "--undefine-macro -U", value: joinedList("NAME"), effect: append("macros", (value) => [`-U${value}`]), meaning: "Undefine a macro." },
@@ -89,29 +101,32 @@ export const nvccFlags: readonly Flag[] = [
 
   { names: "--compiler-bindir -ccbin", value: { name: "PATH" }, effect: setText("hostCompiler"), meaning: "The host compiler, or its folder." },
   { names: "--archiver-binary -arbin", value: { name: "PATH" }, effect: setText("archiver"), meaning: "The archiver for `-lib`." },
-  { names: "--compiler-options -Xcompiler", value: list("FLAG"), effect: append("hostFlags", splitWords), meaning: "Flags for the host compiler." },
+  { names: "--compiler-options -Xcompiler", value: list("FLAG"), effect: addHostFlags, meaning: "Flags for the host compiler." },
   { names: "--linker-options -Xlinker", value: list("FLAG"), effect: addLinkerFlags, meaning: "Flags for the linker." },
   { names: "--archive-options -Xarchive", value: list("FLAG"), effect: append("archiverFlags", splitWords), meaning: "Flags for the archiver." },
   { names: "--forward-unknown-to-host-compiler --forward-unknown-to-host-linker --forward-unknown-opts -forward-unknown-to-host-compiler -forward-unknown-to-host-linker -forward-unknown-opts", effect: set({ forwardUnknown: true }), meaning: "Give unknown flags to the host compiler." },
-  { names: "--optimize -O", value: { name: "LEVEL", joined: /^(\d|s|g|fast)$/, optional: /^\d$/ }, effect: hostFlag("-O"), meaning: "Optimise host code. Kernels are optimised regardless." },
+  { names: "--optimize -O", value: { name: "LEVEL", joined: /^(\d|s|g|fast)$/, optional: /^\d$/ }, effect: (level) => ({ optimisation: `-O${level}` }), meaning: "Optimise host code, whatever level `-Xcompiler` gives. Kernels are optimised regardless." },
   { names: "--debug -g", value: { name: "LEVEL", joined: /^\d$/, optional: /(?!)/ }, effect: hostFlag("-g"), meaning: "Write debug information." },
-  { names: "--device-debug -G", effect: both(set({ deviceDebug: true }), cudaMacro("__CUDACC_DEBUG__")), meaning: "With `--kernels fibers`, leave kernels unoptimised for a debugger." },
+  { names: "--device-debug -G", effect: both(set({ deviceDebug: true }), both(lineTables, cudaMacro("__CUDACC_DEBUG__"))), meaning: "Write line numbers. With `--kernels fibers`, also leave kernels unoptimised and describe their variables." },
   { names: "--generate-line-info -lineinfo", effect: lineTables, meaning: "Write only line numbers, for profilers." },
   { names: "--profile -pg", effect: hostFlag("-pg"), meaning: "Instrument for gprof." },
   { names: "--disable-warnings -w", effect: hostFlag("-w"), meaning: "Show no warnings." },
   { names: "--Werror -Werror", value: { name: "KIND", optional: nvccWarnings }, effect: (kind, reading) => (nvccWarnings.test(kind) ? {} : hostFlag("-Werror")(kind && `=${kind}`, reading)), meaning: "nvcc's own kinds have no effect; anything else goes to the host compiler." },
   { names: "--Wno-deprecated-declarations -Wno-deprecated-declarations", effect: hostFlag("-Wno-deprecated-declarations"), meaning: "Do not warn of deprecated names." },
+  { names: "--no-exceptions -noeh", effect: hostFlag("-fno-exceptions"), meaning: "Compile host code without exceptions." },
   { names: "--ftemplate-depth -ftemplate-depth", value: { name: "N" }, effect: hostFlag("-ftemplate-depth="), meaning: "How deeply templates may nest." },
   { names: "--ftemplate-backtrace-limit -ftemplate-backtrace-limit", value: { name: "N" }, effect: hostFlag("-ftemplate-backtrace-limit="), meaning: "How many instantiations an error shows." },
   { names: "--machine -m", value: { name: "64", choices: ["32", "64"], joined: /^\d+$/ }, effect: (bits) => (bits === "64" ? {} : refuse("-m32", "the runtime is 64-bit")), meaning: "Only 64-bit code is built." },
 
-  { names: "--gpu-architecture -arch", value: { name: "ARCH" }, effect: addArchitecture, meaning: "Sets `__CUDA_ARCH__`, and nothing else." },
-  { names: "--generate-code -gencode", value: { name: "SPEC" }, effect: addCodeSpecification, meaning: "The same, from its `arch=`." },
-  { names: "--relocatable-device-code -rdc", ...choice(booleans, (on, reading) => (on === "true" ? relocatable("", reading) : {})), meaning: "Defines `__CUDACC_RDC__`. Device code can always be linked across files." },
+  { names: "--gpu-architecture -arch", value: { name: "ARCH" }, effect: (value) => ({ architecture: readArchitecture(value) }), meaning: "Sets `__CUDA_ARCH__`, and nothing else. The last one counts." },
+  { names: "--generate-code -gencode", value: { name: "SPEC" }, effect: addCodeSpecification, meaning: "Adds the architecture of its `arch=`." },
+  { names: "--relocatable-device-code -rdc", ...choice(booleans, (on) => ({ relocatable: on === "true" })), meaning: "Whether sources share their device variables. It defines `__CUDACC_RDC__`." },
+  { names: "--dlink-time-opt --lto -dlto -lto", effect: relocatable, meaning: "The same as `-rdc=true`." },
+  { names: "--extensible-whole-program -ewp", effect: cudaMacro("__CUDACC_EWP__"), meaning: "Defines its macro; kernels can always launch kernels." },
   { names: "--use_fast_math -use_fast_math --use-fast-math -use-fast-math", effect: set({ fastMath: true }), meaning: "Lets kernels in WGSL flush denormal numbers to zero, which is faster. On a CPU it changes nothing." },
   { names: "--fmad -fmad", ...choice(booleans, (on) => ({ fuseMultiplyAdd: on === "true" })), meaning: "Whether compiled kernels may fuse a multiplication and an addition." },
-  { names: "--ftz -ftz", ...choice(booleans, (on) => (on === "true" ? refuse("--ftz=true", "kernels keep denormal numbers") : {})), meaning: "Denormal numbers are kept, so `true` is refused." },
-  { names: "--default-stream -default-stream", ...choice(["legacy", "null", "per-thread"], (kind, reading) => (kind === "per-thread" ? macro("CUDA_API_PER_THREAD_DEFAULT_STREAM=1")("", reading) : {})), meaning: "Whether each host thread has a default stream of its own." },
+  { names: "--ftz -ftz", ...choice(booleans, (on) => ({ keepsDenormals: on === "false" })), meaning: "`false` undoes `-use_fast_math`. With `true`, denormal numbers are kept all the same." },
+  { names: "--default-stream -default-stream", ...choice(["legacy", "null", "per-thread"], (kind) => ({ perThreadStream: kind === "per-thread" })), meaning: "Whether each host thread has a default stream of its own." },
   { names: "--expt-relaxed-constexpr -expt-relaxed-constexpr", effect: cudaMacro("__CUDACC_RELAXED_CONSTEXPR__"), meaning: "Defines its macro; the feature is always on." },
   { names: "--extended-lambda --expt-extended-lambda -extended-lambda -expt-extended-lambda", effect: cudaMacro("__CUDACC_EXTENDED_LAMBDA__"), meaning: "Defines its macro; the feature is always on." },
   { names: "--device-emulation -deviceemu", effect: macro("__DEVICE_EMULATION__"), meaning: "Defines `__DEVICE_EMULATION__`." },
@@ -120,8 +135,8 @@ export const nvccFlags: readonly Flag[] = [
   { names: "--keep-dir -keep-dir", value: folder, effect: setText("keepDirectory"), meaning: "Where `-keep` puts them." },
   { names: "--verbose -v", effect: set({ verbose: true }), meaning: "Show each command." },
   { names: "--version -V", effect: stopAfter("version"), meaning: "Print the CUDA version, in nvcc's form." },
-  { names: "--list-gpu-arch -arch-ls", effect: stopAfter("listArchitectures"), meaning: "Print the device's architecture, as `compute_NN`." },
-  { names: "--list-gpu-code -code-ls", effect: stopAfter("listCodes"), meaning: "The same, as `sm_NN`." },
+  { names: "--list-gpu-arch -arch-ls", effect: listing("listArchitectures", "listCodes"), meaning: "Print the device's architecture, as `compute_NN`." },
+  { names: "--list-gpu-code -code-ls", effect: listing("listCodes", "listArchitectures"), meaning: "The same, as `sm_NN`; with both flags, as a value for `-gencode`." },
 ];
 
 /** The parser reads these files itself, as their words take the flag's place. */

@@ -87,7 +87,7 @@ function languageFlags(options: Options, family: Family, language: Language): st
   const legacy = options.legacy ? legacyDialectFlags(family, language, options.hostFlags) : [];
   const common = commonFlags(options, family);
   if (language === "c") return ["-x", "c", ...legacy, ...common.filter((flag) => !/^-std=\w+\+\+/.test(flag))];
-  const all = [...legacy, ...standardFlag(options), ...common];
+  const all = [...legacy, ...common, ...standardFlag(options)];
   // Our headers need C++11.
   return ["-x", "c++", ...all.map((flag) => flag.replace(/(?<=^-std=\w+\+\+)(98|03)$/, "11"))];
 }
@@ -103,6 +103,9 @@ export function sourceFlags(options: Options, family: Family, language: Language
     `-D__CUDACC_VER_MAJOR__=${cudaVersion.major}`,
     `-D__CUDACC_VER_MINOR__=${cudaVersion.minor}`,
     `-D__CUDACC_VER_BUILD__=${cudaVersion.build}`,
+    `-D__CUDA_API_VER_MAJOR__=${cudaVersion.major}`,
+    `-D__CUDA_API_VER_MINOR__=${cudaVersion.minor}`,
+    "-D__NVCC_DIAG_PRAGMA_SUPPORT__=1",
     `-D__CUDA_ARCH_LIST__=${[...new Set(architectures)].sort((a, b) => a - b).join(",")}`,
     ...checkingHeaderFlags(options),
     ...(language === "cu" ? cuda : checkingFlags(options, family, "plain")),
