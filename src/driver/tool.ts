@@ -18,6 +18,12 @@ export class ToolFailure extends Failure {
   }
 }
 
+/** For a promise's `catch`: makes a tool's refusal a result, and leaves any other error an error. */
+export function toolFailureOnly(error: unknown): ToolFailure {
+  if (error instanceof ToolFailure) return error;
+  throw error;
+}
+
 export interface ToolOutput {
   readonly stdout: Buffer;
   readonly stderr: Buffer;

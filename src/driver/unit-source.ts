@@ -37,7 +37,9 @@ export async function readSource(source: string, options: Options, toolchain: To
   // Only the device's text can show the host compiler where its bracket is missing.
   if (!device.program.syntax.balanced) return { ...device, device: device.program, isVerbatim: false };
   const merged = mergeSides(program, device.program);
-  return { text: merged.text, program: scanText(merged.text, source), device: merged.device, isVerbatim: false };
+  // The first line is the marker that names the source.
+  const whole = hostText.slice(0, hostText.indexOf("\n") + 1) + merged.text;
+  return { text: whole, program: scanText(whole, source), device: merged.device, isVerbatim: false };
 }
 
 function scanText(preprocessed: string, source: string): Program {

@@ -12,9 +12,10 @@ import { leaveHostCodeUnoptimized } from "../transform/source/host-code.js";
 import { rewriteForErrors, rewriteSource } from "../transform/source/index.js";
 import { type KernelInstance, listInstances, markTemplates } from "../transform/source/instances.js";
 import type { Log } from "./log.js";
-import { type Options, optimisesHost } from "./options.js";
+import { describesLines, type Options, optimisesHost } from "./options.js";
 import { mapInParallel } from "./parallel.js";
-import { ToolFailure } from "./tool.js";
+import { pinLines } from "./pin-lines.js";
+import { ToolFailure, toolFailureOnly } from "./tool.js";
 import type { Toolchain } from "./toolchain.js";
 import { type Outcome, compileKernels, internalError, isCompiled, printEpilogue, shadersOf } from "./unit-kernels.js";
 import { type ScannedSource, readSource } from "./unit-source.js";
@@ -140,11 +141,10 @@ async function assemble(rewritten: Rewritten, outcomes: readonly Outcome[]): Pro
   return unit;
 }
 
-function textWith({ text, source, toolchain }: Rewritten, outcomes: readonly Outcome[]): string {
+function textWith({ text, source, options, toolchain }: Rewritten, outcomes: readonly Outcome[]): string {
   const mark = toolchain.markFibers?.(outcomes.map((each) => (isCompiled(each) ? each.kernel.frameSize : Infinity)));
-  return (
-    text + epilogueMarker + (mark ?? "") + printEpilogue(source.program, outcomes.filter(isCompiled), toolchain.isa)
-  );
+  const epilogue = printEpilogue(source.program, outcomes.filter(isCompiled), toolchain.isa);
+  return text + epilogueMarker + (mark ?? "") + (describesLines(options) ? pinLines(epilogue) : epilogue);
 }
 
 /** Sends back to fibers each kernel that does not compile by itself, or all of them if there is no such kernel. */
@@ -165,14 +165,8 @@ async function dropFaultyKernels(
   });
 }
 
-async function failureOf(step: Promise<void>): Promise<ToolFailure | undefined> {
-  try {
-    await step;
-    return undefined;
-  } catch (error) {
-    if (error instanceof ToolFailure) return error;
-    throw error;
-  }
+function failureOf(step: Promise<void>): Promise<ToolFailure | undefined> {
+  return step.then(() => undefined, toolFailureOnly);
 }
 
 async function checkUsersCode(rewritten: Rewritten): Promise<void> {

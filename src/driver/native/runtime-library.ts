@@ -14,6 +14,9 @@ import { findBinaryTool, type HostCompiler } from "./host-compiler.js";
 
 const flags = ["-std=c++17", "-O2", "-fPIC", "-pthread", "-w", "-Iinclude"];
 
+/** A sanitizer's reports need lines, and its checks make optimising slow. */
+const sanitizedFlags = ["-O1", "-g1"];
+
 /** Flags of the user's that all the objects of a program must agree on. */
 const abiFlags =
   /^(-m32|-stdlib=|-D_GLIBCXX_(USE_CXX11_ABI|DEBUG)\b|-f(no-)?sanitize|--target=|--sysroot=|--gcc-toolchain=)/;
@@ -50,7 +53,9 @@ export async function buildArchive(
   userFlags: readonly string[],
   { name, folders, otherSources = [], flags: ownFlags }: Part,
 ): Promise<RuntimeLibrary> {
-  const allFlags = [...flags, ...ownFlags, ...userFlags.filter((flag) => abiFlags.test(flag))];
+  const isSanitized = userFlags.some((flag) => flag.startsWith("-fsanitize="));
+  const base = isSanitized ? [...flags, ...sanitizedFlags] : flags;
+  const allFlags = [...base, ...ownFlags, ...userFlags.filter((flag) => abiFlags.test(flag))];
   const sources = [...[...new Map(folders.flatMap(sourcesIn)).values()].sort(), ...otherSources];
   const objects = await mapInParallel(sources, (source) => buildObject(compiler, allFlags, source));
   const paths = objects.map((object) => object.path);

@@ -3,6 +3,7 @@
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, relative } from "node:path";
 import { Failure } from "../../diagnostic.js";
+import { tokenize } from "../../frontend/tokens.js";
 import { isSystemHeader } from "../installation.js";
 import * as libraries from "../libraries/compiling.js";
 import { type BuildArchive, linkWithLibraries, prepareLibraries } from "../libraries/linking.js";
@@ -11,7 +12,8 @@ import type { Log } from "../log.js";
 import { readPrerequisites } from "../make-rule.js";
 import type { Cpu, Options, Source } from "../options.js";
 import { checkSourceText } from "../source-file.js";
-import { runTool, ToolFailure, type ToolOutput } from "../tool.js";
+import { SourceView } from "../source-view.js";
+import { runTool, ToolFailure, toolFailureOnly, type ToolOutput } from "../tool.js";
 import type { LinkInput, SymbolName, Toolchain } from "../toolchain.js";
 import * as flags from "./compiler-flags.js";
 import { thisMachinesCpu } from "./cpu.js";
@@ -80,9 +82,9 @@ export class NativeToolchain implements Toolchain {
     return this.preprocessWith(source.path, flags.sourceFlags(this.options, this.family, source.language));
   }
 
-  compilePlain(source: Source, object: string): Promise<void> {
+  async compilePlain(source: Source, object: string): Promise<void> {
     const sourceFlags = flags.sourceFlags(this.options, this.family, source.language);
-    return this.readSource(source.path, [...sourceFlags, "-c", "-o", object]);
+    await this.readSource(source.path, sourceFlags, ["-c", "-o", object]);
   }
 
   async compileUnit(unit: string, object: string, extraFlags: readonly string[] = []): Promise<void> {
@@ -194,25 +196,37 @@ export class NativeToolchain implements Toolchain {
 
   private async preprocessWith(source: string, args: readonly string[]): Promise<string> {
     const output = scratchFile(".ii");
-    await this.readSource(source, [...args, "-E", "-o", output]);
-    return readFileSync(output, "latin1");
+    const view = await this.readSource(source, args, ["-E", "-o", output]);
+    return view.restore(readFileSync(output, "latin1"));
   }
 
-  /** Runs the compiler on a file of the user's, and notes and vets all that it includes. */
-  private async readSource(source: string, args: readonly string[]): Promise<void> {
+  /** Runs the compiler on a file of the user's, and notes and vets all that it includes. Gives the view that it had. */
+  private async readSource(
+    source: string,
+    args: readonly string[],
+    outputArgs: readonly string[],
+    given?: SourceView,
+  ): Promise<SourceView> {
     checkSourceText(source);
-    const rule = scratchFile(".d");
-    try {
-      const { stderr } = await libraries.withStandardForCccl(args, (raised) =>
-        this.runCompiler([...raised, ...ruleFlags(rule, this.options.dependencies), source]),
-      );
-      this.noteHeaders(source, readRule(rule));
-      this.log.relay(stderr);
-    } catch (error) {
-      // A header that we refuse explains the compiler's errors better than they do themselves.
-      this.noteHeaders(source, readRule(rule));
-      throw error;
-    }
+    const [view, rule] = [given ?? new SourceView([source]), scratchFile(".d")];
+    const outputs = [...outputArgs, ...ruleFlags(rule, this.options.dependencies)];
+    const outcome = await libraries
+      .withStandardForCccl(args, (raised) =>
+        this.runCompiler([...outputs, ...view.adapt([...raised, source])], view.folder),
+      )
+      .catch(toolFailureOnly);
+    const files = readRule(rule);
+    // A header that we refuse explains the compiler's errors better than they do themselves.
+    this.noteHeaders(
+      source,
+      files.map((file) => view.restore(file)),
+    );
+    const next = view.next(files.filter((file) => isUsersFile(view.restore(file))));
+    if (next !== undefined) return this.readSource(source, args, outputArgs, next);
+    const restore = (messages: Buffer): Buffer => Buffer.from(view.restore(messages.toString("latin1")), "latin1");
+    if (outcome instanceof ToolFailure) throw new ToolFailure(outcome.message, restore(outcome.output));
+    this.log.relay(restore(outcome.stderr));
+    return view;
   }
 
   private noteHeaders(source: string, files: readonly string[]): void {
@@ -226,16 +240,16 @@ export class NativeToolchain implements Toolchain {
     const file = scratchFile(".cpp");
     writeFileSync(file, unit, "latin1");
     // Linkers and debuggers are to name the user's file, which the first line marker gives. The flag cannot hold a `=`.
-    const source = Buffer.from(/^# \d+ "([^"=]*)"/m.exec(unit)?.[1] ?? "unit.cu", "latin1").toString();
-    const stableName = `-ffile-prefix-map=${file}=${source}`;
+    const source = tokenize(`${/^# \d+ ".*/m.exec(unit)?.[0] ?? ""}\n;`, "unit.cu")[0]?.file;
+    const stableName = `-ffile-prefix-map=${file}=${source?.replaceAll("=", "-")}`;
     const given = flags.unitFlags(this.options, this.family);
     const unitFlags = libraries.usesCccl(unit) ? libraries.raiseStandard(given) : given;
     return this.runCompiler([...unitFlags, "-pipe", stableName, ...args, file]);
   }
 
-  private async runCompiler(args: readonly string[]): Promise<ToolOutput> {
+  private async runCompiler(args: readonly string[], cwd?: string): Promise<ToolOutput> {
     try {
-      return await this.run(this.compiler.path, [...this.compiler.leadingArguments, ...args]);
+      return await this.run(this.compiler.path, [...this.compiler.leadingArguments, ...args], cwd);
     } catch (error) {
       if (!(error instanceof ToolFailure)) throw error;
       const output = libraries.withLibraryAdvice(error.output);
@@ -243,8 +257,8 @@ export class NativeToolchain implements Toolchain {
     }
   }
 
-  protected run(tool: string, args: readonly string[]): Promise<ToolOutput> {
-    return runTool(tool, args, { env: this.environment, trace: this.options.verbose ? this.log : undefined });
+  protected run(tool: string, args: readonly string[], cwd = process.cwd()): Promise<ToolOutput> {
+    return runTool(tool, args, { cwd, env: this.environment, trace: this.options.verbose ? this.log : undefined });
   }
 }
 

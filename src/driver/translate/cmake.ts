@@ -17,7 +17,7 @@ export const runtimePlace = "cupbop";
 export interface CompiledSource {
   /** Relative to the translation's folder, as all paths here are. */
   readonly path: string;
-  /** The source's name on the command line, which __FILE__ is still to give. */
+  /** The source's name on the command line, which __FILE__ and debuggers are still to give. */
   readonly original: string;
   /** A `preprocessed` source is a CUDA one that needs no macros and no headers of the user's. */
   readonly language: Language | "preprocessed";
@@ -131,7 +131,7 @@ function describeSource(source: CompiledSource, options: Options, usesCccl: bool
   const given = compileFlags(source, options);
   const flags = usesCccl ? raiseStandard(given) : given;
   const path = quotePath(source.path);
-  const keepName = flagWithPlace("-fmacro-prefix-map=", `${source.path}=${source.original}`);
+  const keepName = flagWithPlace("-ffile-prefix-map=", `${source.path}=${source.original}`);
   const digests = [...source.digests].map(([file, digest]) => `${quotePath(file)} ${digest}`);
   return [
     "",

@@ -7,10 +7,12 @@ import { basename, dirname, join, resolve } from "node:path";
 import type { Location } from "../../diagnostic.js";
 import { tokenize } from "../../frontend/tokens.js";
 import type { Build } from "../build.js";
+import { mendDoubleBytes } from "../double-bytes.js";
 import { includeFolder } from "../installation.js";
 import { scratchFile } from "../lifetime.js";
 import type { Log } from "../log.js";
-import type { Options, Source } from "../options.js";
+import { describesLines, type Options, type Source } from "../options.js";
+import { pinLines } from "../pin-lines.js";
 import { ToolFailure } from "../tool.js";
 import { openToolchain } from "../toolchain.js";
 import { translateUnit, type Unit } from "../unit.js";
@@ -49,7 +51,8 @@ export async function readSource(source: Source, { options, toolchain, log }: Bu
   const unit = await draft?.settle((text) => toolchain.checkUnit(text));
   if (!unit) await toolchain.compilePlain(source, scratchFile(".o"));
   const paths = toolchain.dependenciesOf(source.path).filter((path) => !contains(includeFolder, path));
-  return { source, unit, texts: new Map(paths.map((path) => [resolve(path), readFileSync(path, "latin1")])) };
+  const texts = new Map(paths.map((path) => [resolve(path), mendDoubleBytes(readFileSync(path, "latin1"))]));
+  return { source, unit, texts };
 }
 
 function place(source: Source, texts: ReadonlyMap<string, string>, layout: Layout): Map<string, Buffer> {
@@ -85,7 +88,10 @@ function kernelsFile({ source, texts }: ReadSource, kernels: string, options: Op
   const macros = new Set(definitions.flatMap((text) => /^(?:#\s*define\s+|-D)(\w+)/.exec(text)?.[1] ?? []));
   const heading = `// The kernels of ${JSON.stringify(basename(source.path))}, compiled to SIMD code by cupbop.\n\n`;
   const undefinitions = [...macros].map((name) => `#undef ${name}\n`).join("");
-  return Buffer.concat([Buffer.from(heading), bytesOf(undefinitions + kernels)]);
+  return Buffer.concat([
+    Buffer.from(heading),
+    bytesOf(undefinitions + (describesLines(options) ? pinLines(kernels) : kernels)),
+  ]);
 }
 
 /** The user's files with the edits made in them, and where they stop being the right program, if they do. */
