@@ -81,6 +81,48 @@ test.for([
   await expect(lowering).rejects.toThrow(reason);
 });
 
+const early = "struct S {}; int f(S, long) { return 1; }";
+const late = "int f(S, int) { return 2; }";
+const kernelWith = (expression) => `__global__ void k(int* out) { *out = ${expression}; }`;
+
+test.for([
+  [
+    "a call that does not depend on the parameter",
+    `${early} template <class T> int g(T) { return f(S(), 1); } ${late} ${kernelWith("g(0)")}`,
+  ],
+  [
+    "an operator that competes with the built-in one",
+    `enum E { e }; template <class T> int g(T) { return e + e; } int operator+(E, E) { return 2; } ${kernelWith("g(0)")}`,
+  ],
+  [
+    "a test for a function that is declared after the kernel",
+    `struct S {}; template <class T> auto has(T t, int) -> decltype(f(t, 1)) { return 1; }
+    template <class T> int has(T, long) { return 0; } ${kernelWith("has(S(), 0)")} ${late}`,
+  ],
+  [
+    "a member of a base that is named through a typedef",
+    `int f() { return 1; } template <class T> struct B { int f() { return 2; } };
+    template <class T> struct O { typedef B<T> Base; struct D : Base { int g() { return f(); } }; };
+    ${kernelWith("O<int>::D().g()")}`,
+  ],
+])("in a template, refuses %s", async ([, text]) => {
+  await expect(lower(text)).rejects.toThrow(/may or may not see|may depend on a template parameter/);
+});
+
+test("a template sees the later functions that it must, and no others", async () => {
+  const chosenBy = async (declarations, call) => storedBy(await lower(`${declarations} ${kernelWith(call)}`));
+  const caller = "template <class T> int g(T t) { return f(t, 1); }";
+  const fallback = "template <class T> int f(T, long) { return 1; }";
+  expect(await chosenBy(`${fallback} ${caller} struct S {}; ${late}`, "g(S())")).toEqual([2]);
+  expect(await chosenBy(`struct S {}; ${caller} ${late}`, "g(S())")).toEqual([2]);
+  expect(await chosenBy(`${fallback} ${caller} int f(int, int) { return 2; }`, "g(0)")).toEqual([1]);
+});
+
+test("a using-declaration may end with an attribute, as those of libc++ do", async () => {
+  const declarations = "int f() { return 3; } namespace n { using ::f __attribute__((__using_if_exists__)); }";
+  expect(storedBy(await lower(`${declarations} ${kernelWith("n::f()")}`))).toEqual([3]);
+});
+
 test("the builtins that newer C libraries write assert with give the place in the source", async () => {
   const text = `__global__ void k(int* out) {
     out[0] = __builtin_LINE(); const char* file = __builtin_FILE(); }`;

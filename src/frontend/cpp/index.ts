@@ -55,7 +55,7 @@ export async function readUnit(tokens: readonly Token[], model: DataModel): Prom
   const source = new Source();
   const declarations = scanDeclarations(source, source.append(tokens));
   const global = new Scope(
-    { source, model, parser: await loading, laidOut: [], depth: 0, writesThroughConst: false },
+    { source, model, parser: await loading, laidOut: [], instantiatedAt: 0, depth: 0, writesThroughConst: false },
     "namespace",
   );
   for (const declaration of declarations) global.declare(declaration);
@@ -95,6 +95,7 @@ function lowerPlaced({ declaration, scope }: Placed, instantiation: string | und
   const location = scope.program.source.origin(declaration.at);
   const parameters = ownParametersOf(scope, declaration);
   if (parameters.length > 0 && !instantiation) refuse(site, "its template arguments are not known");
+  scope.program.instantiatedAt = parameters.length > 0 ? Infinity : declaration.at;
   const given = instantiation && declaration.templates.length > 0 ? argumentsIn(site, name, instantiation) : undefined;
   const bound =
     given && parameters.length > 0

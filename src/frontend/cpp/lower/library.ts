@@ -142,6 +142,7 @@ export const libraryFunctions: Record<string, Primitive> = {
   },
   sincos: sineAndCosine,
   sincosf: sineAndCosine,
+  __sincosf: sineAndCosine,
   modf: splitAtPoint,
   modff: splitAtPoint,
   frexp: splitExponent,

@@ -38,6 +38,7 @@ import {
   rank,
 } from "./conversions.js";
 import { readInitializerClause } from "./expressions.js";
+import { checkInView } from "./late-functions.js";
 import { resultOf, type Term } from "./tree.js";
 
 export interface Call {
@@ -170,7 +171,9 @@ export function chooseBest<Found extends Candidate>(
 ): Found {
   const described = (): string => `'${name}' for (${terms.map((term) => spell(term.type)).join(", ")})`;
   if (candidates.length === 0) reject(site, `no ${described()} was found`);
-  return findBest(site, candidates) ?? refuse(site, `there is more than one ${described()}`);
+  const best = findBest(site, candidates) ?? refuse(site, `there is more than one ${described()}`);
+  if (best.routine) checkInView(site, best.routine, candidates, terms);
+  return best;
 }
 
 export function callOf(site: Site, { routine, conversions, hasObject }: Candidate): Term {

@@ -67,12 +67,21 @@ function readBase(reader: Reader): Base {
   const start = reader.at;
   const type = readTypeName(reader);
   if (type.kind !== "class") refuse(reader, "a base is not a class");
-  const templateScopes = reader.scope.chain.filter((scope) => scope.kind === "template");
-  const names = namesIn(reader.scope, { start, end: reader.at });
   return {
     class: type.class,
-    isDependent: names.some((name) => templateScopes.some((scope) => scope.bindings.has(name))),
+    isDependent: dependenceOf(reader.scope, namesIn(reader.scope, { start, end: reader.at })),
   };
+}
+
+/** Any name that is declared inside a template may stand for something that is made from its parameters. */
+function dependenceOf(scope: Scope, names: readonly string[]): Base["isDependent"] {
+  const { chain } = scope;
+  const inTemplate = chain.slice(0, chain.findLastIndex(({ kind }) => kind === "template") + 1);
+  const binds = ({ bindings }: Scope): boolean => names.some((name) => bindings.has(name));
+  if (inTemplate.some((each) => each.kind === "template" && binds(each))) return true;
+  const declares = (each: Scope): boolean =>
+    binds(each) || names.some((name) => each.named(name).length > 0 || name === each.class?.name);
+  return inTemplate.some(declares) && "perhaps";
 }
 
 /** Direct and indirect, nearest first. */

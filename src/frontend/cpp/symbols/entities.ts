@@ -25,6 +25,8 @@ export interface Program {
   readonly parser: Parser;
   /** The classes whose layouts have been worked out, and so must be checked. */
   readonly laidOut: Class[];
+  /** The earliest place where the templates that the present kernel uses may be instantiated. */
+  instantiatedAt: number;
   /** How deeply the readers have called each other. */
   depth: number;
   /** Whether any code read so far could write to an object through a pointer or reference to const. */
@@ -90,7 +92,7 @@ export interface Contents {
 export interface Base {
   readonly class: Class;
   /** Unqualified names are not looked for in a base that depends on a template parameter. */
-  readonly isDependent: boolean;
+  readonly isDependent: boolean | "perhaps";
 }
 
 export interface Bits {

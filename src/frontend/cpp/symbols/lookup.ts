@@ -5,7 +5,7 @@ import type { Declaration } from "../syntax/scan.js";
 import { constructorName } from "../syntax/skip.js";
 import { contentsOf, findContents, tagEntity } from "./classes.js";
 import { declaredType, readTypeId } from "./declarators.js";
-import type { Class, Entity, Overload, Template } from "./entities.js";
+import type { Base, Class, Entity, Overload, Template } from "./entities.js";
 import { enumContentsOf } from "./enums.js";
 import { isFunction, overloadOf } from "./functions.js";
 import { variableEntity } from "./globals.js";
@@ -100,11 +100,14 @@ function inClass(members: Scope, query: Query, limit: number, isQualified: boole
   if (own || !owner) return own;
   if (query.name === owner.name) return { kind: "type", type: classType(owner) };
   if (query.name === "operator=" || query.name === constructorName) return undefined;
-  const bases = contentsOf(owner, query.site).bases.filter((base) => isQualified || !base.isDependent);
-  return merge(
-    query,
-    bases.map((base) => inClass(contentsOf(base.class, query.site).members, query, Infinity, true)),
-  );
+  const bases = contentsOf(owner, query.site).bases.filter((base) => isQualified || base.isDependent !== true);
+  const inBase = (base: Base): Entity | undefined => {
+    const found = inClass(contentsOf(base.class, query.site).members, query, Infinity, true);
+    if (found && !isQualified && base.isDependent && query.name !== base.class.name)
+      refuse(query.site, `'${query.name}' is a member of a base that may depend on a template parameter`);
+    return found;
+  };
+  return merge(query, bases.map(inBase));
 }
 
 function inAnonymousMembers(members: Scope, query: Query): Entity | undefined {
@@ -208,7 +211,7 @@ export function inheritedFrom(scope: Scope, declaration: Declaration): Class | u
   return repeats || base?.name === declaration.name ? base : undefined;
 }
 
-/** The functions that argument-dependent lookup finds. In a template, later declarations count too. */
+/** The functions that argument-dependent lookup finds. In a template, later ones count too: see late-functions.ts. */
 export function lookUpByArguments(site: Site, name: string, types: readonly Argument[]): Overload[] {
   const classes = new Set<Class>();
   const namespaces = new Set<Scope>();

@@ -165,7 +165,7 @@ export function scanUsing(source: Source, start: number, head: Head = plainHead(
   }
   const declarator = source.text(start + 1) === "typename" ? start + 2 : start + 1;
   const name = scanName(source, declarator);
-  if (name?.end !== end - 1) return undefined;
+  if (!name || afterAttributes(source, name.end) !== end - 1) return undefined;
   return { declarations: [{ ...head, kind: "using", name: name.name, at: name.last, declarator }], end };
 }
 
