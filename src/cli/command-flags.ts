@@ -8,7 +8,7 @@ export interface CommandFlag {
 }
 
 // prettier-ignore
-const runFlags = [
+const traceFlags = [
   { name: "--file", value: "PATH[:TYPE]", meaning: "A file that the program writes. TYPE, such as f32 or i64, says that it is an array of numbers." },
   { name: "--patience", value: "SECONDS", meaning: "How long one launch may take (60)." },
 ] as const;
@@ -25,14 +25,14 @@ export const diffFlags = [
   { name: "--outputs-only", meaning: "Do not compare device memory, and let launches overlap as usual." },
   { name: "--html", value: "FILE", meaning: "Write a page with the launches and heat maps." },
   { name: "--report", value: "FILE", meaning: "Write the findings as JSON." },
-  ...runFlags,
+  ...traceFlags,
 ] as const;
 
 // prettier-ignore
 export const recordFlags = [
   { name: "-o", value: "TRACE", meaning: "Where the trace goes." },
   { name: "--with", value: "WHAT", meaning: "fibers, native, workers, webgpu or nvcc. The default is what the other flags ask for." },
-  ...runFlags,
+  ...traceFlags,
 ] as const;
 
 // prettier-ignore
@@ -41,3 +41,10 @@ export const checkFlags = [
   { name: "--seed", value: "N", meaning: "The first schedule's seed. Alone, it replays that schedule." },
   { name: "--report", value: "FILE", meaning: "Write the findings as JSON." },
 ] as const;
+
+// prettier-ignore
+export const runFlags = [
+  { name: "--profile[=TRACE]", meaning: "Print each kernel's time, and write a timeline for Perfetto." },
+] as const;
+
+export const explainFlags = [{ name: "--json", meaning: "Print the kernels as JSON." }] as const;

@@ -1,6 +1,6 @@
 // The commands. Each is loaded only when it is asked for.
 
-import { checkFlags, type CommandFlag, diffFlags, recordFlags } from "./command-flags.js";
+import { checkFlags, type CommandFlag, diffFlags, explainFlags, recordFlags, runFlags } from "./command-flags.js";
 
 export interface Subcommand {
   readonly name: string;
@@ -17,9 +17,10 @@ export interface Subcommand {
 export const subcommands: readonly Subcommand[] = [
   {
     name: "run",
-    usage: "[--profile[=TRACE]] [flags] FILE... [-- ARGS]",
+    usage: "[flags] FILE... [-- ARGS]",
     summary: "Build a CUDA program, or take it from the cache, and run it",
     example: "cupbop run -DN=1024 saxpy.cu -- input.txt",
+    flags: runFlags,
     load: async () => (await import("./run.js")).run,
   },
   {
@@ -48,6 +49,7 @@ export const subcommands: readonly Subcommand[] = [
     usage: "[flags] FILE... [--json]",
     summary: "Say how each kernel runs, and why",
     example: "cupbop explain -I include kernels.cu --json",
+    flags: explainFlags,
     load: async () => (await import("./explain.js")).explain,
   },
   {
@@ -94,7 +96,7 @@ export const subcommands: readonly Subcommand[] = [
   {
     name: "setup",
     usage: "COMPONENT...",
-    summary: "Download an optional toolchain into the cache",
+    summary: "Download into the cache what a component needs: libraries, workers or webgpu",
     example: "cupbop setup workers",
     load: async () => (await import("./setup.js")).setup,
   },

@@ -9,7 +9,7 @@ import { packageFolder } from "../driver/installation.js";
 import { type Subcommand, subcommands } from "./commands.js";
 
 const commonest = ["-o", "-I", "-D", "-l", "-L", "-std", "-O", "-arch", "-ccbin", "-Xcompiler"];
-const termWidth = 32;
+const termWidth = 38;
 
 export function describeProgram(): Command {
   const manifest = JSON.parse(readFileSync(join(packageFolder, "package.json"), "utf8")) as Record<string, string>;
@@ -45,8 +45,10 @@ function flagHelp(commandFlags: Subcommand["flags"] = []): string {
     ),
     ...ownFlags.map(describe),
     "",
-    "nvcc's flags, of which docs/commands.md has the full list:",
+    "nvcc's flags, of which these are the commonest:",
     ...nvccFlags.filter((flag) => commonest.includes(shortName(flag))).map(describe),
+    "",
+    `The full list is in ${join(packageFolder, "docs", "commands.md")}.`,
     "",
   ].join("\n");
 }

@@ -6,6 +6,7 @@ import { readFileSync } from "node:fs";
 import path from "node:path";
 import { beforeAll, describe, expect, test } from "vitest";
 import { firstDifference } from "../conformance/compare.js";
+import { requireHeader } from "../support/components.js";
 import { buildFile, requireThat, root, run, runFile, scratch, succeeded } from "../support/index.js";
 import { declaredFunctions, publicHeaders } from "./declared.js";
 
@@ -59,6 +60,7 @@ describe("removed interfaces, several devices and several processes", () => {
 
 test("OpenGL's buffers and textures are copied both ways, and its state is left alone", async (context) => {
   requireThat(context, !execaSync("xvfb-run", ["--help"], { reject: false }).failed, "xvfb-run is not installed");
+  await requireHeader(context, "GL/glut.h");
   const program = await buildFile(source("opengl"), [...onFibers, "-lglut", "-lGL"]);
   expect(
     succeeded(await run("xvfb-run", ["--auto-servernum", program]))

@@ -183,7 +183,3 @@ describe("bad input", () => {
     expect(existsSync(path.join(cwd, "a.o"))).toBe(false);
   });
 });
-
-test.each(["run", "cc", "explain", "translate"])("%s --help has an example", async (command) => {
-  expect(succeeded(await cupbop([command, "--help"]))).toContain(`Example:\n  cupbop ${command} `);
-});

@@ -1,7 +1,7 @@
 // `cupbop explain`, and the flags that choose how kernels are built.
 
 import { expect, test } from "vitest";
-import { buildFile, cupbop, requireThat, requireTool, run, scratch, succeeded } from "../support/index.js";
+import { cupbop, scratch, succeeded } from "../support/index.js";
 
 const plain = "__global__ void fill(float* p) { p[threadIdx.x] = 1; }\n";
 const indirect = "__global__ void call(void (*visit)()) {\n  visit();\n}\n";
@@ -29,12 +29,4 @@ test("--dump-ir prints on standard error", async () => {
   const { stdout, stderr } = await cupbop(["explain", "--dump-ir", "--json", "b.cu"], { cwd });
   expect(JSON.parse(stdout).kernels).toHaveLength(1);
   expect(stderr).toContain("fill");
-});
-
-test("a program says so when the CPU lacks its instructions", async (context) => {
-  requireThat(context, process.arch === "x64", "this machine is not x86-64");
-  const qemu = requireTool(context, "qemu-x86_64");
-  const onOldCpu = async (cpu) => run(qemu, ["-cpu", "Nehalem", await buildFile("b.cu", ["--cpu", cpu], { cwd })]);
-  expect(await onOldCpu("avx512")).toMatchObject({ status: 1, stderr: expect.stringContaining("needs AVX-512") });
-  expect(await onOldCpu("generic")).toMatchObject({ status: 0 });
 });

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { requireThat, requireTool } from "../support/index.js";
-import { requireComponent } from "../support/components.js";
+import { requireComponent, requireHeader } from "../support/components.js";
 import { selectCases } from "./cases.js";
 import { judge } from "./judge.js";
 import { suites } from "./suites.js";
@@ -13,6 +13,7 @@ for (const suite of suites) {
         if (suite.emulator) requireTool(context, suite.emulator[0]);
         if (suite.arch) requireThat(context, process.arch === suite.arch, `this machine is not ${suite.arch}`);
         if (suite.component) await requireComponent(context, suite.component);
+        if (each.flags.includes("-fopenmp")) await requireHeader(context, "omp.h", suite.tool);
         if (each.area === "libs") await requireComponent(context, "libraries");
         expect(await judge(each, suite.flags, suite.emulator)).toBeUndefined();
       });

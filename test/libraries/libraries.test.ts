@@ -76,6 +76,7 @@ const mpirun = ["--allow-run-as-root", "--oversubscribe", "--bind-to", "none", "
 
 test("the halo exchange gives one answer on 1, 2 and 4 ranks", async (context) => {
   requireTool(context, "mpirun");
+  await requireHeader(context, "mpi.h", "mpicxx");
   const program = path.join(scratch(), "halo");
   const source = path.join(root, "examples/mpi/halo_exchange.cu");
   succeeded(await cupbop(["cc", "-ccbin", "mpicxx", ...compiled, source, "-o", program]));

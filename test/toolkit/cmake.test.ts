@@ -1,7 +1,8 @@
-import { existsSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import path from "node:path";
 import { expect, test } from "vitest";
-import { cupbop, requireThat, requireTool, root, run, scratch, succeeded } from "../support/index.js";
+import { requireHeader } from "../support/components.js";
+import { cupbop, requireTool, root, run, scratch, succeeded } from "../support/index.js";
 
 const kernel = `
   #include <cstdio>
@@ -25,7 +26,7 @@ async function buildAndRun(context, lists, files = sources, flags = []) {
 
 test("the example passes its tests, by the commands of its workflow", async (context) => {
   requireTool(context, "cmake");
-  requireThat(context, existsSync("/usr/include/gtest"), "GoogleTest is not installed");
+  await requireHeader(context, "gtest/gtest.h");
   const cwd = path.join(root, "examples/cmake-gtest");
   const workflow = readFileSync(path.join(cwd, ".github/workflows/test.yml"), "utf8");
   const build = scratch();

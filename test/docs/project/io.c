@@ -1,0 +1,1 @@
+int readInput(void) { return 0; }
