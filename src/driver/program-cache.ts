@@ -7,11 +7,11 @@ import { parse } from "node:path";
 import { digest, findOrMake, keyOf, lookUp, store, trimCache } from "./cache.js";
 import { codeFolder } from "./installation.js";
 import type { Log } from "./log.js";
-import { thisMachinesCpu } from "./native/cpu.js";
+import { listFeatures } from "./native/cpu.js";
 import type { Options } from "./options.js";
 
 const buildVariables =
-  /^(PATH|CXX|CUPBOP_CXX|NVCC_CCBIN|CPATH|C(PLUS)?_INCLUDE_PATH|LIBRARY_PATH|LD_RUN_PATH|COMPILER_PATH|GCC_EXEC_PREFIX|SOURCE_DATE_EPOCH|SDKROOT)$/;
+  /^(PATH|CXX|CUPBOP_(CXX|LIBRARIES)|CONDA_PREFIX|EM_\w+|NVCC_CCBIN|CPATH|C(PLUS)?_INCLUDE_PATH|LIBRARY_PATH|LD_RUN_PATH|COMPILER_PATH|GCC_EXEC_PREFIX|SOURCE_DATE_EPOCH|SDKROOT)$/;
 /** What a compiler or a linker might look for. Programs write other files beside their sources all the time. */
 const searchableName = /\.(h|hh|hpp|hxx|cuh|inc|inl|tcc|cu|c|cc|cpp|a|so|dylib)$/;
 const largestHashedFile = 2 ** 20;
@@ -28,7 +28,7 @@ export function cachedProgram(options: Options, log: Log): Promise<string> {
   const environment = Object.entries(process.env).filter(([name]) => buildVariables.test(name));
   // The names of our bundled files hold hashes of their contents.
   const ourCode = [codeFolder, readdirSync(codeFolder)];
-  const key = keyOf("program", options, process.cwd(), environment.sort(), thisMachinesCpu(), ourCode);
+  const key = keyOf("program", options, process.cwd(), environment.sort(), listFeatures(), ourCode);
   const wantsToWatch = options.dumpIr || options.verbose || options.keepDirectory !== undefined;
 
   function find(): string | undefined {
@@ -53,6 +53,8 @@ export function cachedProgram(options: Options, log: Log): Promise<string> {
 
 /** Whether a stamp taken now describes what the build read: not so for a pipe, or a file that was saved meanwhile. */
 function isSettled(path: string, started: number): boolean {
+  // A name that is not UTF-8 has lost bytes on its way here, so the file cannot be looked at.
+  if (path.includes("\ufffd")) return false;
   const stats = statSync(path, { throwIfNoEntry: false });
   // File times come from a coarser clock, which lags a little.
   return stats === undefined || stats.isDirectory() || (stats.isFile() && stats.ctimeMs < started - 10);

@@ -21,9 +21,9 @@ export class SourceView {
     if (files.some((file) => mendedText(file) !== undefined)) this.root = replicate(files);
   }
 
-  /** Where the compiler is to run. */
-  get folder(): string {
-    return join(this.root ?? "", process.cwd());
+  /** Where the compiler is to run, if not here. */
+  get folder(): string | undefined {
+    return this.root && join(this.root, process.cwd());
   }
 
   /** For arguments that name no output. */
@@ -40,7 +40,9 @@ export class SourceView {
 
   /** A view to try next, if the compiler has read a file unmended in this one. The paths are as it gave them. */
   next(read: readonly string[]): SourceView | undefined {
-    const missed = read.find((file) => mendedText(isAbsolute(file) ? file : `${this.folder}/${file}`) !== undefined);
+    const missed = read.find(
+      (file) => mendedText(isAbsolute(file) ? file : `${this.folder ?? "."}/${file}`) !== undefined,
+    );
     if (missed === undefined) return undefined;
     const files = new Set([...this.files, ...read.map((file) => this.restore(file))]);
     if (files.size > this.files.length) return new SourceView([...files]);

@@ -55,6 +55,12 @@ export async function runTool(tool: string, args: readonly string[], settings: T
   if (!result.failed) return output;
   if (result.signal !== undefined) throw new Failure(`'${tool}' was ended by ${result.signal}`);
   if (result.exitCode === undefined) throw new Failure(`cannot run '${tool}' (${result.code ?? "too much output"})`);
+  // That is no fault of the input, so nobody is to try another way and then keep the result.
+  if (/: (No space left on device|Disk quota exceeded)/.test(output.stderr.toString())) {
+    throw new Failure(`'${tool}' found no space left in the temporary folder`, {
+      advice: "Free some space, or point TMPDIR at a disk that has some.",
+    });
+  }
   throw new ToolFailure(`'${tool}' failed with status ${result.exitCode}`, output.stderr);
 }
 

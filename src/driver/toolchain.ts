@@ -8,6 +8,8 @@ import { openNativeToolchain } from "./native/toolchain.js";
 import type { Cpu, Input, Options, Source, Target } from "./options.js";
 
 export interface Toolchain {
+  /** Stands for the compiler in a key of the cache. */
+  readonly identity: string;
   readonly family: "gcc" | "clang";
   readonly pointerSize: 4 | 8;
   readonly longSize: 4 | 8;

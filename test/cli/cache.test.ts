@@ -1,8 +1,9 @@
-// The cache under abuse. Building the runtime is the cost here, so one story builds it once.
+// The cache under abuse. Building the runtime is the cost here, so the tests share a cache.
 
 import { execa } from "execa";
 import { existsSync, readdirSync, statSync, truncateSync, utimesSync, writeFileSync } from "node:fs";
 import path from "node:path";
+import { pathToFileURL } from "node:url";
 import { expect, test, vi } from "vitest";
 import { lookUp, store, trimCache } from "../../src/driver/cache.js";
 import { cupbop, cupbopScript, scratch, succeeded } from "../support/index.js";
@@ -10,12 +11,12 @@ import { cupbop, cupbopScript, scratch, succeeded } from "../support/index.js";
 const program =
   '#include <cuda_runtime.h>\n#include <stdio.h>\nint main() { int n; cudaGetDeviceCount(&n); printf("%d", n + N); }';
 
-test("it survives a kill, builds at once and damaged entries", async () => {
-  const [cwd, cache] = [scratch({ "a.c": program }), scratch()];
-  const place = { cwd, env: { CUPBOP_CACHE: cache, TMPDIR: scratch() } };
-  const files = () => readdirSync(cache, { recursive: true }).map((name) => path.join(cache, name));
-  const run = async (n) => succeeded(await cupbop(["run", `-DN=${n}`, "a.c"], place));
+const [cwd, cache] = [scratch({ "a.c": program }), scratch()];
+const place = { cwd, env: { CUPBOP_CACHE: cache, TMPDIR: scratch() } };
+const files = () => readdirSync(cache, { recursive: true }).map((name) => path.join(cache, name));
+const run = async (n) => succeeded(await cupbop(["run", `-DN=${n}`, "a.c"], place));
 
+test("it survives a kill, builds at once and damaged entries", async () => {
   const killed = execa(process.execPath, [cupbopScript, "run", "-DN=0", "a.c"], { ...place, reject: false });
   await vi.waitUntil(() => files().filter((file) => file.endsWith(".lock")).length > 1, {
     timeout: 60_000,
@@ -35,6 +36,22 @@ test("it survives a kill, builds at once and damaged entries", async () => {
   for (const file of [smallestObject, ...files().filter((file) => /\/(a|libcupbop\.a)$/.test(file))])
     truncateSync(file, 100);
   expect(await run(1)).toBe("2");
+});
+
+test.each([
+  ["kill", { signal: "SIGKILL" }],
+  ["full disk", { status: 1, stderr: expect.stringMatching(/no space left.*\n.*Free some space/) }],
+])("it survives a %s at each of its writes", async (mishap, end) => {
+  await run(0);
+  const preload = `--import=${pathToFileURL(path.join(import.meta.dirname, "mishap.js"))}`;
+  for (let write = 1; ; write++) {
+    const n = 100 * mishap.length + write;
+    const env = { ...place.env, NODE_OPTIONS: preload, MISHAP: mishap, MISHAP_AT: String(write) };
+    const outcome = await cupbop(["run", `-DN=${n}`, "a.c"], { cwd, env });
+    if (outcome.status === 0) return expect(write).toBeGreaterThan(5);
+    expect(outcome).toMatchObject(end);
+    expect(await run(n)).toBe(String(n + 1));
+  }
 });
 
 test("the entries that were used longest ago make room", () => {

@@ -48,9 +48,9 @@ test("arguments, streams, status and signals are the program's", async () => {
 test("a program is rebuilt when, and only when, something that went into it has changed", async () => {
   const cwd = scratch({
     "main.c": '#include <stdio.h>\n#include "outer.h"\nint f(void);\nint main() { printf("%d", A + B + f()); }',
-    "late/outer.h": "#include <inner.h>\n",
-    "late/inner.h": "#define A 1\n",
-    "early/other.h": "",
+    "late/outer.h": "#include <sub/inner.h>\n",
+    "late/sub/inner.h": "#define A 1\n",
+    "early/sub/other.h": "",
     "f.c": "int f(void) { return F; }",
   });
   const run = async (flag) => succeeded(await cupbop(["run", "-Iearly,late", flag, "main.c", "-L.", "-lf"], { cwd }));
@@ -58,11 +58,11 @@ test("a program is rebuilt when, and only when, something that went into it has 
   await library("-DF=100");
   expect(await run("-DB=10")).toBe("111");
 
-  const header = path.join(cwd, "late/inner.h");
+  const header = path.join(cwd, "late/sub/inner.h");
   writeFileSync(header, "#define A 2\n");
   utimesSync(header, 0, 0);
   expect(await run("-DB=10")).toBe("112");
-  writeFileSync(path.join(cwd, "early/inner.h"), "#define A 3\n");
+  writeFileSync(path.join(cwd, "early/sub/inner.h"), "#define A 3\n");
   expect(await run("-DB=10")).toBe("113");
   await library("-DF=200");
   expect(await run("-DB=10")).toBe("213");

@@ -17,7 +17,7 @@ export function thisMachinesCpu(): Cpu {
   return requirements.find(([, needed]) => needed.every((feature) => features.has(feature)))?.[0] ?? "generic";
 }
 
-function listFeatures(): string | undefined {
+export function listFeatures(): string | undefined {
   if (process.platform !== "darwin") return /^flags\s*:(.*)$/m.exec(firstProcessor())?.[1];
   const names = ["machdep.cpu.features", "machdep.cpu.leaf7_features"];
   return spawnSync("/usr/sbin/sysctl", ["-n", ...names], { encoding: "utf8" }).stdout;

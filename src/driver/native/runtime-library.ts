@@ -18,7 +18,7 @@ const flags = ["-std=c++17", "-O2", "-fPIC", "-pthread", "-w", "-Iinclude"];
 const sanitizedFlags = ["-O1", "-g1"];
 
 /** Flags of the user's that all the objects of a program must agree on. */
-const abiFlags =
+export const abiFlags =
   /^(-m32|-stdlib=|-D_GLIBCXX_(USE_CXX11_ABI|DEBUG)\b|-f(no-)?sanitize|--target=|--sysroot=|--gcc-toolchain=)/;
 
 /** The files that went into an entry, relative to the runtime's folder. */

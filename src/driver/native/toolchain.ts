@@ -1,7 +1,7 @@
 // The native target: the host's own g++ or clang++, its binutils, and the runtime as a static library.
 
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
-import { dirname, relative } from "node:path";
+import { dirname, join, relative } from "node:path";
 import { Failure } from "../../diagnostic.js";
 import { tokenize } from "../../frontend/tokens.js";
 import { isSystemHeader } from "../installation.js";
@@ -43,6 +43,7 @@ function chooseIsa(compiler: HostCompiler, requested: Cpu | undefined): Cpu {
 }
 
 export class NativeToolchain implements Toolchain {
+  readonly identity: string;
   readonly family: Toolchain["family"];
   readonly pointerSize: 4 | 8;
   readonly longSize: 4 | 8;
@@ -63,6 +64,7 @@ export class NativeToolchain implements Toolchain {
     protected readonly log: Log,
   ) {
     refuseWhatSystemLacks(compiler.system, options);
+    this.identity = compiler.identity;
     this.family = compiler.family;
     this.pointerSize = compiler.macros.get("__SIZEOF_POINTER__") === "4" ? 4 : 8;
     this.longSize = compiler.macros.get("__SIZEOF_LONG__") === "4" ? 4 : 8;
@@ -166,8 +168,9 @@ export class NativeToolchain implements Toolchain {
     const read = [...this.dependencies.values()].flat();
     // A file that appears in one of these folders could be found before the one that was read.
     const folders = [...flags.searchedFolders(this.options), ...read.filter(isUsersFile).map(dirname)];
+    const rivals = rivalsOf(read.filter(isUsersFile), [...new Set(folders)]);
     const flagFiles = this.options.hostFlags.filter((flag) => flag.startsWith("@")).map((flag) => flag.slice(1));
-    const all = new Set([this.compiler.path, ...flagFiles, ...read, ...folders, ...this.otherInfluences]);
+    const all = new Set([this.compiler.path, ...flagFiles, ...read, ...folders, ...rivals, ...this.otherInfluences]);
     return [...all].filter((path) => !isWithin(scratchFolder(), path));
   }
 
@@ -257,7 +260,7 @@ export class NativeToolchain implements Toolchain {
     }
   }
 
-  protected run(tool: string, args: readonly string[], cwd = process.cwd()): Promise<ToolOutput> {
+  protected run(tool: string, args: readonly string[], cwd?: string): Promise<ToolOutput> {
     return runTool(tool, args, { cwd, env: this.environment, trace: this.options.verbose ? this.log : undefined });
   }
 }
@@ -286,6 +289,14 @@ function readRule(rule: string): string[] {
 
 function isWithin(folder: string, path: string): boolean {
   return !relative(folder, path).startsWith("../");
+}
+
+/** Where else a header might appear that was included with a folder in its name. The listing of a folder misses those. */
+function rivalsOf(headers: readonly string[], folders: readonly string[]): string[] {
+  const names = folders.flatMap((folder) => headers.map((header) => relative(folder, header)));
+  const nested = new Set(names.filter((name) => name.includes("/") && !name.startsWith("../")));
+  const subfolders = new Set([...nested].map(dirname));
+  return folders.flatMap((folder) => [...subfolders].map((subfolder) => join(folder, subfolder)));
 }
 
 function isUsersFile(path: string): boolean {

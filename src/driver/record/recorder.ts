@@ -1,20 +1,18 @@
 // Builds the recorder (src/runtime/record/) into the cache, and says how to link it. The linker's --wrap sends the
 // program's calls of some CUDA functions to the recorder, so the runtime itself needs to know nothing of it.
 
-import { readdirSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { findOrMake, keyOf, lookUp, store } from "../cache.js";
-import { includeFolder, runtimeFolder } from "../installation.js";
+import { runtimeFolder } from "../installation.js";
 import { scratchFile } from "../lifetime.js";
 import type { Log } from "../log.js";
+import { abiFlags } from "../native/runtime-library.js";
 import { defaultOptions, type Options } from "../options.js";
 import { type LinkInput, openToolchain } from "../toolchain.js";
 
 const folder = join(runtimeFolder, "record");
 export const recorderSource = join(folder, "recorder.cpp");
-
-/** Flags of the user's that all the objects of a program must agree on. The others must not reach the recorder. */
-const abiFlags = /^(-stdlib=|-f(no-)?sanitize|--target=|--sysroot=|--gcc-toolchain=)/;
 
 const read = (path: string): string => readFileSync(path, "latin1");
 
@@ -30,14 +28,14 @@ async function buildRecorder({ target, hostCompiler, hostFlags }: Options, log: 
     { ...defaultOptions, target, hostCompiler, hostFlags: flags, standard: "c++17" },
     log,
   );
-  const files = [...readdirSync(folder).map((name) => join(folder, name)), join(includeFolder, "cupbop", "kernel.h")];
-  const key = keyOf("recorder", target, flags, toolchain.influences(), files.map(read));
+  const source = { kind: "source", path: recorderSource, language: "c++" } as const;
+  const key = keyOf("recorder", toolchain.identity, flags, await toolchain.preprocessPlain(source));
   const { path } = await findOrMake(
     key,
     () => lookUp(key),
     async () => {
       const object = scratchFile(".o");
-      await toolchain.compilePlain({ kind: "source", path: recorderSource, language: "c++" }, object);
+      await toolchain.compilePlain(source, object);
       return store(key, object, "recorder.o", null);
     },
   );

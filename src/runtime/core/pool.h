@@ -14,6 +14,8 @@ struct Worker {
   enum : uint32_t { spinning, asleep, summoned };
   // Counts from 1. Host threads have 0.
   unsigned seat;
+  // While a worker runs a fiber, a leak checker does not search its own stack, and finds it only through this list.
+  Worker* older;
   os::Word state{summoned};
   Worker* nextIdle = nullptr;
 };
@@ -61,17 +63,16 @@ class Pool {
 
  private:
   Summons start(void (*body)(void*)) {
-    Worker* worker = new Worker{workers_ + 1};
+    Worker* worker = new Worker{newest_ ? newest_->seat + 1 : 1, newest_};
     if (os::startThread(body, worker)) {
-      workers_++;
+      newest_ = worker;
       return Summons::sleeper;
     }
     delete worker;
     return Summons::failed;
   }
 
-  Worker* idle_ = nullptr;
-  unsigned workers_ = 0;
+  Worker *idle_ = nullptr, *newest_ = nullptr;
   std::atomic<int> spinning_{0};
 };
 

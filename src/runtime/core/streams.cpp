@@ -33,7 +33,7 @@ template <class T> class Recycler {
  public:
   template <class CanReuse> T& take(CanReuse canReuse) {
     Node* node = first_;
-    if (!node || !canReuse(*node->object)) return *new T;
+    if (!node || !canReuse(*node->object)) return *(all_ = new Node{new T, all_})->object;
     T& object = *node->object;
     first_ = node->next;
     delete node;
@@ -54,6 +54,9 @@ template <class T> class Recycler {
     Node* next;
   };
   Node *first_ = nullptr, *last_ = nullptr;
+  // Programs may leave their streams and events to the end of the process, which a leak checker must not hold against
+  // us.
+  Node* all_ = nullptr;
 };
 
 Recycler<Stream> streams;
