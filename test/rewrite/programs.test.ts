@@ -124,6 +124,15 @@ it("ties each compiled kernel to its own stub", async () => {
 });
 
 describe("reports", () => {
+  it("names a file in any script when a compiled kernel's assertion fails", async () => {
+    const text = `#include <cassert>
+      __global__ void k(int n) { assert(threadIdx.x < n); }
+      int main() { k<<<1, 8>>>(7); cudaDeviceSynchronize(); }`;
+    const cwd = scratch({ "日本é/main.cu": text });
+    const { stderr } = await cupbop(["run", "--kernels", "compiled", "日本é/main.cu"], { cwd });
+    expect(stderr).toMatch(/^日本é\/main.cu:2: /);
+  });
+
   it("puts a kernel back on fibers, and no other, when its generated code does not compile", async () => {
     // At the end of the unit, where the kernel's type is spelt again, `Number` is ambiguous.
     const text = `typedef int Number;

@@ -1,5 +1,6 @@
 // Prints the statements that have no statements inside them, for one gang under a mask.
 
+import { axes } from "../../ir/block.js";
 import { coordinate } from "../../ir/build.js";
 import type { Access, AtomicOperator, Expression, Statement, StatementOf, Variable } from "../../ir/kernel.js";
 import type { Backlog } from "../../transform/gang/backlogs.js";
@@ -10,7 +11,7 @@ import type { Field } from "../../transform/gang/records.js";
 import { isLevel, isUniform } from "../../transform/gang/shapes.js";
 import type { Expressions, Running } from "./expressions.js";
 import { Places } from "./places.js";
-import { atom, call, type Code, conditional, elementType, infix, quote, scalarType } from "./syntax.js";
+import { atom, call, type Code, conditional, elementType, infix, quote, quoteText, scalarType } from "./syntax.js";
 import type { Names, Writer } from "./writer.js";
 
 export interface Context {
@@ -213,7 +214,6 @@ export class Operations {
     const { plan, out } = this.context;
     if (assertion === undefined) return out.line("::__cupbop::trap();");
     const { file, line } = location ?? plan.kernel.location;
-    const axes = ["x", "y", "z"] as const;
     const indices = [
       ...axes.map((axis) => coordinate("blockIdx", axis)),
       ...axes.map((axis) => threadIndex(plan.layout)[axis]),
@@ -223,7 +223,7 @@ export class Operations {
       return call(
         "::__cupbop::failAssertion",
         quote(assertion),
-        quote(file),
+        quoteText(file),
         String(line),
         quote(plan.kernel.name),
         ...extents,

@@ -88,3 +88,6 @@ export function quote(text: string): string {
     character === "\n" ? "\\n" : `\\${character.charCodeAt(0).toString(8).padStart(3, "0")}`;
   return `"${text.replace(/[^ -~]|["\\?]/g, escape)}"`;
 }
+
+/** A string literal for text that has been decoded, such as a file's name. It holds the text's UTF-8. */
+export const quoteText = (text: string): string => quote(Buffer.from(text).toString("latin1"));

@@ -1,7 +1,7 @@
 // Collects indented lines of C++, tied to the user's source by `#line`, and hands out names that do not collide.
 
 import type { Location } from "../../diagnostic.js";
-import { quote } from "./syntax.js";
+import { quoteText } from "./syntax.js";
 
 export class Writer {
   private readonly lines: string[] = [];
@@ -21,7 +21,9 @@ export class Writer {
   /** Says that the lines which follow come from this place. */
   from(location: Location | undefined): void {
     if (!location || (location.line === this.location?.line && location.file === this.location.file)) return;
-    this.lines.push(`#line ${location.line}${location.file === this.location?.file ? "" : ` ${quote(location.file)}`}`);
+    this.lines.push(
+      `#line ${location.line}${location.file === this.location?.file ? "" : ` ${quoteText(location.file)}`}`,
+    );
     this.location = location;
   }
 

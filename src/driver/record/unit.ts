@@ -1,6 +1,7 @@
 // What `--record` adds to a translated unit: a mark at each launch that says where it is written, and at the end a
 // description of the unit's kernels and variables. An object thus carries its own types into whatever links it.
 
+import { quoteText } from "../../backend/cpp/syntax.js";
 import { describeUnit, type KernelToDescribe } from "../../diff/describe.js";
 import { readUnit } from "../../frontend/cpp/index.js";
 import type { Program } from "../../frontend/scan.js";
@@ -39,7 +40,7 @@ export async function printDescription(
       `::__cupbop_describe_kernel(::__cupbop_unit, ${index}, (const void*)${stub})`;
     return withStub(program, instance, name, (stub) => `static const bool ${name} = ${call(stub)};`);
   });
-  const unit = `static const unsigned __cupbop_unit = ::__cupbop_describe_unit(${stringLiteral(JSON.stringify(description))});`;
+  const unit = `static const unsigned __cupbop_unit = ::__cupbop_describe_unit(${quoteText(JSON.stringify(description))});`;
   return ["", '# 1 "<description for the recorder>" 3', unit, ...ties, ""].join("\n");
 }
 
@@ -47,12 +48,4 @@ function toDescribe({ syntax }: Program, { name, definition, symbol }: KernelIns
   const { file, line } = syntax.at(definition.qualifier);
   const parameterNames = parameters(syntax, definition.parameters).map((each) => syntax.spell(each.name));
   return { name, file, line, token: definition.qualifier, instantiation: symbol?.demangled, parameterNames };
-}
-
-/** Octal escapes keep every byte of the text as it is, whatever the compiler takes the source's encoding to be. */
-function stringLiteral(text: string): string {
-  const escape = (character: string): string => `\\${character.charCodeAt(0).toString(8).padStart(3, "0")}`;
-  return `"${Buffer.from(text)
-    .toString("latin1")
-    .replace(/["\\?]|[^ -~]/g, escape)}"`;
 }
