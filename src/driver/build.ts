@@ -19,7 +19,7 @@ export interface Build {
   readonly log: Log;
 }
 
-export function checkInputs(options: Options): void {
+function checkInputs(options: Options): void {
   const paths = options.inputs.flatMap((input) => ("path" in input ? [input.path] : []));
   if (paths.length === 0 && !options.inputs.some((input) => input.kind === "library")) {
     throw new Failure("no input files", { advice: "Name a .cu file; --help has an example." });

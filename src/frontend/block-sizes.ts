@@ -2,6 +2,7 @@
 // A size comes from the kernel's launches, else from its template arguments, else from its launch bounds.
 // Any other launch still has a general version or fibers, so a wrong guess costs time and never changes a result.
 
+import { mostThreads, threadsOf, warpSize } from "../ir/block.js";
 import type { BlockSize, LikelySizes } from "../ir/kernel.js";
 import { distinct, guessValue, scalar, type Guesses } from "./block-sizes/guesses.js";
 import { Outline } from "./block-sizes/outline.js";
@@ -12,8 +13,6 @@ import type { Token } from "./tokens.js";
 /** Each size is one more copy of the kernel to compile. */
 const mostSizes = 2;
 const mostLaunches = 16;
-const mostThreads = 1024;
-const warpSize = 32;
 
 /** The functions that launch their first argument in blocks of their third. */
 const launchFunctions = new Set(["cudaLaunchKernel", "cudaLaunchCooperativeKernel"]);
@@ -63,8 +62,6 @@ export function likelyBlockSizes(tokens: readonly Token[], kernelName: string): 
   const resolved = launches.length > 0 && perLaunch.every(({ complete }) => complete);
   return { sizes: sizes.slice(0, mostSizes), complete: sizes.length <= mostSizes && (resolved || best === agreed) };
 }
-
-const threadsOf = ({ x, y, z }: BlockSize): number => x * y * z;
 
 const isValid = (size: BlockSize): boolean =>
   Object.values(size).every((extent) => extent >= 1) && threadsOf(size) <= mostThreads;

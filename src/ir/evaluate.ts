@@ -3,7 +3,7 @@
 
 import { constant } from "./build.js";
 import type { BinaryOperator, Comparison, Expression } from "./kernel.js";
-import { bitsOf, type IntegerType, isFloat, isInteger, isSigned, type Type, wrap } from "./types.js";
+import { bitsOf, type IntegerType, isFloat, isInteger, limitsOf, type Type, wrap } from "./types.js";
 import { childrenOf } from "./walk.js";
 
 type Value = bigint | number;
@@ -38,14 +38,9 @@ export const comparisons: Record<Comparison, (a: Value, b: Value) => boolean> = 
   ">=": (a, b) => a >= b,
 };
 
-export function rangeOf(type: IntegerType | "bool"): readonly [least: bigint, greatest: bigint] {
-  const count = type === "bool" ? 2n : 1n << BigInt(bitsOf(type));
-  return isSigned(type) ? [-count / 2n, count / 2n - 1n] : [0n, count - 1n];
-}
-
 function truncate(value: number, type: IntegerType): bigint | undefined {
   if (Number.isNaN(value)) return undefined;
-  const [least, greatest] = rangeOf(type);
+  const [least, greatest] = limitsOf(type);
   if (value >= least && value <= greatest) return BigInt(Math.trunc(value));
   if (bitsOf(type) < 32) return undefined;
   return value < least ? least : greatest;

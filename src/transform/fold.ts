@@ -3,9 +3,19 @@
 // sum has at most one constant, at its end, and addresses have the form that addresses.ts describes.
 
 import { binary, bitcast, compare, constant, convert, integerValue, select, unary } from "../ir/build.js";
-import { comparisons, evaluate, rangeOf } from "../ir/evaluate.js";
+import { comparisons, evaluate } from "../ir/evaluate.js";
 import type { BinaryOperator, Comparison, Expression, ExpressionOf } from "../ir/kernel.js";
-import { bitsOf, type IntegerType, isFloat, isInteger, isSigned, type Type, wrap } from "../ir/types.js";
+import {
+  bitsOf,
+  type IntegerType,
+  isCounted,
+  isFloat,
+  isInteger,
+  isSigned,
+  limitsOf,
+  type Type,
+  wrap,
+} from "../ir/types.js";
 import { mapExpression } from "../ir/walk.js";
 import { foldOffset, splitAddress, storageAt } from "./addresses.js";
 import { same } from "./inspect.js";
@@ -21,11 +31,10 @@ const apply = (operator: BinaryOperator, left: Expression, right: Expression): E
 const converted = (type: Type, operand: Expression): Expression => foldNode(convert(type, operand));
 export const negated = (condition: Expression): Expression => foldNode(unary("not", condition));
 
-const isWhole = (type: Type): type is IntegerType | "bool" => type === "bool" || isInteger(type);
-
 /** Whether converting between two types changes no value. */
 function keepsValue(from: Type, to: Type): boolean {
-  if (isWhole(from) && isWhole(to)) return rangeOf(to)[0] <= rangeOf(from)[0] && rangeOf(from)[1] <= rangeOf(to)[1];
+  if (isCounted(from) && isCounted(to))
+    return limitsOf(to)[0] <= limitsOf(from)[0] && limitsOf(from)[1] <= limitsOf(to)[1];
   return to === "f64" && (from === "f32" || from === "i32" || from === "u32");
 }
 
@@ -112,7 +121,7 @@ function foldBinary(node: Binary): Expression {
   if (left.kind === "constant" && right.kind !== "constant" && commutative.includes(operator)) {
     return apply(operator, right, left);
   }
-  if (!isWhole(type)) return foldFloat(node);
+  if (!isCounted(type)) return foldFloat(node);
   if (type !== "bool" && (operator === "add" || operator === "subtract")) return foldSum(node, type);
   const known = integerValue(right);
   if (known === undefined) return (operator === "and" || operator === "or") && same(left, right) ? left : node;

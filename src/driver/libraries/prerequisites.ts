@@ -61,7 +61,7 @@ export const kissFft: Prerequisite = {
   otherRemedy: "install the system's (on Debian, 'apt install libkissfft-dev')",
 };
 
-export const prerequisites: readonly Prerequisite[] = [cccl, openBlas, kissFft];
+const prerequisites: readonly Prerequisite[] = [cccl, openBlas, kissFft];
 
 const systemPrefixes = ["/usr/local", "/usr", "/opt/homebrew"];
 

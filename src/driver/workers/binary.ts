@@ -2,7 +2,7 @@
 // instruction to the next.
 
 export const sectionIds = { type: 1, function: 3, code: 10 } as const;
-export const vectorPrefix = 0xfd;
+const vectorPrefix = 0xfd;
 
 /** How many numbers in LEB128 follow an opcode, or how many plain bytes. One that is not listed has neither. */
 type Immediates = readonly (readonly [first: number, last: number, numbers: number, bytes?: number])[];

@@ -18,7 +18,7 @@ import { type Emscripten, openEmscripten } from "./emscripten.js";
 import { compilerFlags, hostFlagsFor, linkerFlags, linkerOperands, system } from "./flags.js";
 import { finishModule } from "./module.js";
 
-export const launcherFile = join(packageFolder, "dist", "workers-launcher.js");
+const launcherFile = join(packageFolder, "dist", "workers-launcher.js");
 
 /** Half a worker's stack. The runtime gives fibers to a compiled kernel that needs more. */
 const largestFrame = 4 * 2 ** 20;

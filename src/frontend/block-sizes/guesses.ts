@@ -2,6 +2,7 @@
 // it, the latest assignment first, and a parameter whatever its callers pass. Conditions are ignored. A number is
 // held as the dim3 that it converts to, so there is one kind of value.
 
+import { axes, mostThreads, warpSize } from "../../ir/block.js";
 import type { BlockSize } from "../../ir/kernel.js";
 import type { Span } from "../scan/syntax.js";
 import type { Outline } from "./outline.js";
@@ -32,14 +33,13 @@ const operators: readonly ReadonlyMap<string, Arithmetic>[] = [
 
 /** Fields of cudaDeviceProp. */
 const deviceLimits = new Map([
-  ["maxThreadsPerBlock", 1024],
-  ["maxThreadsDim", 1024],
-  ["warpSize", 32],
+  ["maxThreadsPerBlock", mostThreads],
+  ["maxThreadsDim", mostThreads],
+  ["warpSize", warpSize],
 ]);
 
 const keepsValue = /^(?:static_cast|int|unsigned|uint|long|float|double|size_t|u?int(?:32|64)_t|ceilf?|floorf?)$/;
 const beforeExpression = new Set(["return", "else", "do", "case"]);
-const axes = ["x", "y", "z"] as const;
 
 const mostGuesses = 4;
 // These bound the time and the stack that one guess takes, whatever the program does.

@@ -4,6 +4,7 @@
 // width, chosen so that threadIdx.y is the same throughout a row. A gang of 32 is exactly a warp, unless rows of the
 // block are padded, which is done only for kernels that cannot tell.
 
+import { axes, mostThreads, warpSize } from "../../ir/block.js";
 import { binary, compare, constant, coordinate, read } from "../../ir/build.js";
 import type { Axis, BlockSize, Body, Expression, Kernel, Statement, Variable } from "../../ir/kernel.js";
 import { mapExpressions } from "../../ir/walk.js";
@@ -15,9 +16,6 @@ export type Layout = { readonly lanes: number; readonly rowWidth: number } & (
   /** For any block at all: threadIdx is looked up for each lane. */
   | { readonly kind: "table" }
 );
-
-export const warpSize = 32;
-export const mostThreads = 1024;
 
 /** Except in a table, a layout serves grids of at most this many threads along x, so that indices cannot overflow. */
 export const widestGrid = 2 ** 30;
@@ -84,7 +82,7 @@ export function threadIndex(layout: Layout): Record<Axis, Expression> {
 function occupancyTests(layout: Layout, x: Expression): readonly Expression[] {
   if (layout.kind === "aligned") return [];
   if (layout.kind === "table") {
-    const extents = (["x", "y", "z"] as const).map((axis) => coordinate("blockDim", axis));
+    const extents = axes.map((axis) => coordinate("blockDim", axis));
     const threads = extents.reduce((product, extent) => binary("multiply", product, extent));
     return [compare("<", slot, threads)];
   }

@@ -1,10 +1,11 @@
 // Bounds the value of each integer expression. The bounds use no branch conditions, so they hold in every lane of a
 // gang, masked or not. They show that an index does not wrap, that a dividend is not negative, or that a test is decided.
 
+import { mostThreads } from "../../ir/block.js";
 import type { Expression, ExpressionOf, Variable } from "../../ir/kernel.js";
-import { bitsOf, isInteger, isSigned, type Type } from "../../ir/types.js";
+import { isCounted, limitsOf, type Type } from "../../ir/types.js";
 import type { Definitions } from "../definitions.js";
-import { given, type Layout, mostThreads, slotsOf, widestGrid } from "./layout.js";
+import { given, type Layout, slotsOf, widestGrid } from "./layout.js";
 
 export interface Range {
   readonly min: bigint;
@@ -18,11 +19,7 @@ const lesser = (a: bigint, b: bigint): bigint => (a < b ? a : b);
 const greater = (a: bigint, b: bigint): bigint => (a > b ? a : b);
 const spanning = (...values: bigint[]): Range => ({ min: values.reduce(lesser), max: values.reduce(greater) });
 
-function whole(type: Type): Range {
-  if (type === "bool") return between(0, 1);
-  const size = 1n << BigInt(isInteger(type) ? bitsOf(type) : 64);
-  return isSigned(type) ? between(-size / 2n, size / 2n - 1n) : between(0, size - 1n);
-}
+const whole = (type: Type): Range => between(...limitsOf(isCounted(type) ? type : "u64"));
 
 function ofBinary({ operator, type }: ExpressionOf<"binary">, a: Range, b: Range): Range | undefined {
   const corners = (apply: (x: bigint, y: bigint) => bigint): Range =>
@@ -158,5 +155,3 @@ export function analyseRanges(definitions: Definitions, layout: Layout): RangeOf
 
   return rangeOf;
 }
-
-const isCounted = (type: Type): boolean => type === "bool" || isInteger(type);

@@ -41,7 +41,7 @@ export function join(a: Shape, b: Shape): Shape {
   return varying(isIrregular(a) || isIrregular(b));
 }
 
-export function trailingZeros(value: bigint): number {
+function trailingZeros(value: bigint): number {
   return value === 0n ? 64 : (value & -value).toString(2).length - 1;
 }
 

@@ -3,21 +3,13 @@
 // A gang is two registers wide, which hides most of an instruction's latency and leaves room for many values. It is a whole
 // warp where the kernel can tell, and four registers where little else would keep the processor busy.
 
+import { threadsOf, warpSize } from "../../ir/block.js";
 import { coordinate } from "../../ir/build.js";
 import type { BlockSize, Coordinate, Kernel, LikelySizes, Statement } from "../../ir/kernel.js";
 import { isFloat } from "../../ir/types.js";
 import { operandsOf, statementsOf } from "../../ir/walk.js";
 import { same, someNode } from "../inspect.js";
-import {
-  alignedLayout,
-  exactLayout,
-  type Layout,
-  rowsOf,
-  scalarLayout,
-  slotsOf,
-  tableLayout,
-  warpSize,
-} from "./layout.js";
+import { alignedLayout, exactLayout, type Layout, rowsOf, scalarLayout, slotsOf, tableLayout } from "./layout.js";
 import { seesWarps } from "./warps.js";
 
 export interface Variants {
@@ -49,8 +41,6 @@ function isLatencyBound(statement: Statement): boolean {
   const pure = inside.every(({ kind }) => kind === "assign" || kind === "if" || kind === "exit" || kind === "block");
   return pure && floats.length > 0 && floats.length <= 8;
 }
-
-const threadsOf = (size: BlockSize): number => size.x * size.y * size.z;
 
 const describe = ({ x, y, z }: BlockSize): string => (z > 1 ? [x, y, z] : y > 1 ? [x, y] : [x]).join("x");
 
