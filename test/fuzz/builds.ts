@@ -15,14 +15,7 @@ export type Build = (source: string) => Promise<Outcome>;
 
 export const compiledFlags = ["--kernels", "compiled"];
 
-const unoptimised = [
-  "-w",
-  "-O0",
-  "-fno-exceptions",
-  "-fno-asynchronous-unwind-tables",
-  "-Dalways_inline=",
-  "-Doptimize(...)=",
-];
+const unoptimised = ["-w", "-O0", "-fno-asynchronous-unwind-tables", "-Dalways_inline=", "-Doptimize(...)="];
 const silence = { report() {}, relay() {} };
 
 function building(compile: (file: string, program: string) => Promise<unknown>): Build {
