@@ -128,11 +128,11 @@ export class Expressions {
         return this.unary(expression, print);
       case "binary": {
         const { operator, type, right } = expression;
-        const divides = (operator === "divide" || operator === "remainder") && (type === "i32" || type === "u32");
-        if (divides && !this.isDefined(expression))
+        // The functions that stand in for operators are faster with a scalar, except to divide 64 bits.
+        if (!this.isDefined(expression) && (isShift(operator) || type === "i32" || type === "u32")) {
           return this.binary(expression, print, this.narrowest(right, running));
-        const plainShift = isShift(operator) && this.isDefined(expression);
-        return this.binary(expression, print, print(plainShift ? convert(type, right) : right));
+        }
+        return this.binary(expression, print, print(isShift(operator) ? convert(type, right) : right));
       }
       case "compare": {
         const { left, right } = expression;

@@ -1,21 +1,30 @@
 // Guesses how the lanes' addresses are arranged where nothing can be proved, from the arithmetic that makes them. The
 // guess only chooses what is tested first at run time; cupbop/simd/anywhere.h describes each.
 
-import type { Expression } from "../../ir/kernel.js";
-import { childrenOf } from "../../ir/walk.js";
+import type { Body, Expression } from "../../ir/kernel.js";
+import { childrenOf, operandsOf } from "../../ir/walk.js";
 import { reachable } from "../graph.js";
 import type { Plan } from "./plan.js";
-import { isIrregular } from "./shapes.js";
 
 export type Origin = "loaded" | "computed" | "strided" | "flipped" | "padded";
 
+/** Looking further back would make the time quadratic. */
+const mostNodes = 200;
+
 /** `small` says that the address is in shared or private storage. */
 export function originOf(address: Expression, small: boolean, { gang, definitions }: Plan): Origin {
-  if (isIrregular(gang.shapeOf(address))) return "loaded";
-  const varies = (node: Expression | undefined): node is Expression => !!node && gang.shapeOf(node).kind === "varying";
+  let visited = 0;
+  const definitionsOf = (node: Expression): Body => (node.kind === "variable" ? definitions.all(node.variable) : []);
   const sourcesOf = (node: Expression): readonly Expression[] =>
-    (node.kind === "variable" ? [definitions.valueOf(node.variable)] : childrenOf(node)).filter(varies);
-  const steps = [...reachable([address], sourcesOf)].flatMap((node) =>
+    ++visited > mostNodes
+      ? []
+      : [...childrenOf(node), ...definitionsOf(node).flatMap(operandsOf)].filter(
+          (source) => gang.shapeOf(source).kind === "varying",
+        );
+  const nodes = [...reachable([address], sourcesOf)];
+  if (nodes.flatMap(definitionsOf).some(({ kind }) => kind !== "assign")) return "loaded";
+
+  const steps = nodes.flatMap((node) =>
     node.kind === "binary" ? node.operator : node.kind === "select" ? node.kind : [],
   );
   if (steps.includes("xor")) return "flipped";

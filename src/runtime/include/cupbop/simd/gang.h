@@ -168,6 +168,15 @@ __CUPBOP_GANG Gang<T, I...> shiftRight(Gang<T, I...> a, Gang<u32, I...> count) {
   return select(count <= last, a >> convert<T>(count & last), beyond);
 }
 
+__CUPBOP_GANG Gang<T, I...> shiftLeft(Gang<T, I...> a, u32 count) {
+  return __CUPBOP_LIKELY(count < Traits<T>::bits) ? a << Gang<T, I...>(count) : Gang<T, I...>(0);
+}
+
+__CUPBOP_GANG Gang<T, I...> shiftRight(Gang<T, I...> a, u32 count) {
+  if (__CUPBOP_LIKELY(count < Traits<T>::bits)) return a >> Gang<T, I...>(count);
+  return Traits<T>::isSigned ? a >> Gang<T, I...>(Traits<T>::bits - 1) : Gang<T, I...>(0);
+}
+
 // A gang's elements in memory, for work that is done lane by lane.
 template <class T, int n> struct Lanes {
   T lane[n];
