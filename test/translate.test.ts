@@ -99,6 +99,13 @@ test("translating again replaces only its own, unedited files", async () => {
   expect(readFileSync(path.join(cwd, "a-cpp/notes.txt"), "utf8")).toBe("mine");
 });
 
+test("the flags that turn errors off stay, those of --legacy and the user's own", async () => {
+  const cwd = scratch({ "a.cu": `${small}int ones[] = {0xffffffff};\n` });
+  succeeded(await cupbop(["translate", "--kernels=fibers", "--legacy", "-Xcompiler=-Wno-unused", "a.cu"], { cwd }));
+  const words = readFileSync(path.join(cwd, "a-cpp/CMakeLists.txt"), "utf8").split(/\s+/);
+  expect(words).toEqual(expect.arrayContaining(["-Wno-narrowing", "-Wno-unused"]));
+});
+
 test("nothing is written through a symbolic link", async () => {
   const cwd = scratch({ "a.cu": small, "out/keep": "", "elsewhere/keep": "" });
   symlinkSync("../elsewhere", path.join(cwd, "out/src"));

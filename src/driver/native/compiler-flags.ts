@@ -31,6 +31,9 @@ const alwaysFlags: Record<Family, readonly string[]> = {
   clang: ["-Wno-psabi", "-Wno-invalid-source-encoding", "-Qunused-arguments"],
 };
 
+/** Those of our flags for g++ that only hide warnings. */
+export const quietingFlags: readonly string[] = [...warningsOfPreprocessedText.gcc, ...alwaysFlags.gcc];
+
 /** A flag with its value, if it is one that `preprocessorFlag` knows. */
 type HostFlag = readonly [flag: string, value?: string];
 

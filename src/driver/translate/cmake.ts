@@ -6,7 +6,7 @@ import { join, relative, resolve } from "node:path";
 import { Failure } from "../../diagnostic.js";
 import { codeFolder, includeFolder } from "../installation.js";
 import { ccclHeaderFlags, raiseStandard } from "../libraries/compiling.js";
-import { commonFlags, librarySearchFlags, sourceFlags, unitFlags } from "../native/compiler-flags.js";
+import { commonFlags, librarySearchFlags, quietingFlags, sourceFlags, unitFlags } from "../native/compiler-flags.js";
 import { isToolkitLibraryFile, isToolkitLibraryFlag } from "../native/foreign-toolkit.js";
 import type { Input, Language, Options } from "../options.js";
 import type { UsedLibrary } from "./libraries.js";
@@ -60,7 +60,7 @@ function flagWithPlace(flag: string, place: string): string {
 
 /** Pairs each flag with its value, because CMake drops a word that it has seen before. */
 function paired(words: readonly string[]): [flag: string, value: string][] {
-  const rest = words.filter((word) => word !== "-fdiagnostics-color" && !word.startsWith("-Wno-"));
+  const rest = words.filter((word) => word !== "-fdiagnostics-color" && !quietingFlags.includes(word));
   const pairs: [string, string][] = [];
   for (let flag = rest.shift(); flag !== undefined; flag = rest.shift()) {
     pairs.push([flag, (takesValue.has(flag) && rest.shift()) || ""]);
