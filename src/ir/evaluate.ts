@@ -1,9 +1,9 @@
 // Works out a node whose operands are all constants, exactly as kernel.ts defines it.
 // JavaScript does not keep the bits of a NaN, so whatever would make one is left for run time.
 
-import { constant } from "./build.js";
+import { bitcast, constant } from "./build.js";
 import type { BinaryOperator, Comparison, Expression } from "./kernel.js";
-import { bitsOf, type IntegerType, isFloat, isInteger, limitsOf, type Type, wrap } from "./types.js";
+import { bitsOf, type IntegerType, isFloat, isInteger, limitsOf, sizeOf, type Type, wrap } from "./types.js";
 import { childrenOf } from "./walk.js";
 
 type Value = bigint | number;
@@ -94,4 +94,17 @@ export function evaluate(node: Expression): Expression {
   if (second?.kind !== "constant") return node;
   const value = valueOf(node, first.value, second.value);
   return value === undefined || Number.isNaN(value) ? node : constant(node.type, value);
+}
+
+/** The bits of the NaN that a constant stands for. */
+export const plainNaN = { f32: 0x7fc00000n, f64: 0x7ff8000000000000n } as const;
+
+/** The value at a place in constant bytes, or nothing if that is outside them. Any other NaN stays a cast of its bits. */
+export function decode(bytes: Uint8Array, offset: number, type: Type, pointerSize: number): Expression | undefined {
+  const size = sizeOf(type, pointerSize);
+  if (offset < 0 || offset + size > bytes.length) return undefined;
+  const bits = bytes.subarray(offset, offset + size).reduceRight((high, byte) => (high << 8n) | BigInt(byte), 0n);
+  if (!isFloat(type)) return constant(type, type === "bool" ? bits !== 0n : bits);
+  if (bits === plainNaN[type]) return constant(type, NaN);
+  return evaluate(bitcast(type, constant(size === 4 ? "u32" : "u64", bits)));
 }

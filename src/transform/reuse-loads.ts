@@ -1,14 +1,14 @@
 // Replaces a load by the value that an earlier load or store had at the same address, if nothing between may write
 // there, and a load from constant data by the constant.
 
-import { bitcast, constant, read } from "../ir/build.js";
+import { read } from "../ir/build.js";
+import { decode } from "../ir/evaluate.js";
 import type { Body, Expression, Kernel, Statement, StatementOf } from "../ir/kernel.js";
-import { isFloat, sizeOf, type Type } from "../ir/types.js";
+import type { Type } from "../ir/types.js";
 import { childrenOf, mapStatements, statementsOf } from "../ir/walk.js";
 import { splitAddress } from "./addresses.js";
 import { changes, threatsTo } from "./effects.js";
 import { Flow, type Moment } from "./flow.js";
-import { fold } from "./fold.js";
 import { expressionKeys } from "./inspect.js";
 
 interface Known {
@@ -18,13 +18,8 @@ interface Known {
 
 function constantAt(address: Expression, type: Type, pointerSize: number): Expression | undefined {
   const { base, bytes } = splitAddress(address);
-  if (base.kind !== "address" || base.storage.kind !== "data" || type === "ptr") return undefined;
-  const size = sizeOf(type, pointerSize);
-  const [start, end] = [Number(bytes), Number(bytes) + size];
-  if (start < 0 || end > base.storage.bytes.length) return undefined;
-  const bits = base.storage.bytes.subarray(start, end).reduceRight((high, byte) => (high << 8n) | BigInt(byte), 0n);
-  if (isFloat(type)) return fold(bitcast(type, constant(size === 4 ? "u32" : "u64", bits)));
-  return constant(type, type === "bool" ? bits !== 0n : bits);
+  if (base.kind !== "address" || base.storage.kind !== "data") return undefined;
+  return decode(base.storage.bytes, Number(bytes), type, pointerSize);
 }
 
 /** Puts each stored value that may be loaded again in a variable, so that reusing it does not repeat its work. */

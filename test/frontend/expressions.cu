@@ -128,9 +128,36 @@ done:
   SEE(n + y + a[0]);
 }
 
+union Punned {
+  float real;
+  int whole;
+};
+struct Words {
+  int each[2];
+};
+struct Copied {
+  int* copies;
+  __device__ Copied(int* copies) : copies(copies) {}
+  __device__ Copied(const Copied& other) : copies(other.copies) { ++*copies; }
+};
+
+__global__ void bytes(Log* logs, Words words) {
+  const unsigned masks[] = {0xffffffffu, 0x7fc00000u};
+  SEE(__float_as_uint(*(const float*)&masks[0])), SEE(__float_as_uint(*(const float*)&masks[1]));
+  const Punned negative = {.whole = -2};
+  Punned copy = negative;
+  SEE(copy.whole), SEE(__float_as_uint(__builtin_nanf("0x3fffff"))), SEE(__double_as_longlong(__builtin_nan("0x5")) & 7);
+  __builtin_memset(words.each, threadIdx.x + 1, sizeof(int));
+  SEE(words.each[0]);
+  int copies = 1;
+  Copied hidden(&copies);
+  SEE([=](int hidden) { return hidden; }(3)), SEE(copies);
+}
+
 int main() {
   Log* logs = newLogs();
   ambiguities<<<1, threads>>>(logs, 9), show(logs);
   numbers<<<1, threads>>>(logs), show(logs);
   control<<<1, threads>>>(logs), show(logs);
+  bytes<<<1, threads>>>(logs, Words()), show(logs);
 }

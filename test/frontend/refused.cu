@@ -26,6 +26,7 @@ __global__ void counter(int* out) { static int n; *out = n++; }  // it has the s
 __global__ void wide(int* out) { *out = (__int128)*out * 3 >> 70; }  // it uses the type '__int128'
 __global__ void list(int* out) { for (int i : {1, 2}) *out += i; }  // it uses std::initializer_list
 __global__ void format(const char* text) { printf(text, 1); }  // the format of a printf is not a string literal
+__global__ void aligned(int* out) { alignas(32) int x; *out = __alignof__(x); }  // it asks for the alignment of an object
 
 __global__ void inward(int* out) {
   if (*out) goto inside;  // it jumps into a block, to 'inside'

@@ -3,6 +3,7 @@
 
 import { type Location, Unsupported } from "../../../diagnostic.js";
 import { addressOf } from "../../../ir/build.js";
+import { decode } from "../../../ir/evaluate.js";
 import type { Body, Expression, Label, Statement, Storage, Variable } from "../../../ir/kernel.js";
 import { sizeOf, type Type } from "../../../ir/types.js";
 import type { Term } from "../semantics/tree.js";
@@ -10,7 +11,7 @@ import { outsideSubstitution, type Site } from "../symbols/scope.js";
 import type { CType } from "../symbols/types.js";
 import { initialize, valueOf } from "./expressions.js";
 import { Lowering } from "./lowering.js";
-import { decode, fixedAddress, isFixed, type Machine } from "./machine.js";
+import { fixedAddress, isFixed, type Machine } from "./machine.js";
 import { allocate, atOffset } from "./memory.js";
 
 function notConstant(): never {

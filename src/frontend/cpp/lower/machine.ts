@@ -1,9 +1,10 @@
 // Lowering talks to a machine. The one here writes IR; the one in evaluator.ts runs each statement at once, which
 // makes the same lowering the evaluator of constant expressions.
 
-import { constant, integerValue, read } from "../../../ir/build.js";
+import { integerValue, read } from "../../../ir/build.js";
+import { decode } from "../../../ir/evaluate.js";
 import type { Body, Expression, Label, Statement, Storage, Variable } from "../../../ir/kernel.js";
-import { isFloat, sizeOf, type Type } from "../../../ir/types.js";
+import type { Type } from "../../../ir/types.js";
 import type { Location } from "../../../diagnostic.js";
 
 export interface Machine {
@@ -34,18 +35,6 @@ export function fixedAddress(address: Expression): { storage: Storage; offset: n
 }
 
 export const isFixed = (value: Expression): boolean => value.kind === "constant" || fixedAddress(value) !== undefined;
-
-/** Nothing if the bytes are outside the array. */
-export function decode(bytes: Uint8Array, offset: number, type: Type, pointerSize: number): Expression | undefined {
-  const size = sizeOf(type, pointerSize);
-  if (offset < 0 || offset + size > bytes.length) return undefined;
-  const view = new DataView(bytes.buffer, bytes.byteOffset + offset, size);
-  if (isFloat(type)) return constant(type, type === "f32" ? view.getFloat32(0, true) : view.getFloat64(0, true));
-  return constant(
-    type,
-    bytes.subarray(offset, offset + size).reduceRight((value, byte) => (value << 8n) | BigInt(byte), 0n),
-  );
-}
 
 export class Emitter implements Machine {
   readonly isEvaluating = false;

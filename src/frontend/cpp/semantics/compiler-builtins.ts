@@ -1,8 +1,9 @@
 // The functions that g++ and clang++ know without a declaration, which the standard headers are written in.
 
 import type { Location } from "../../../diagnostic.js";
+import { plainNaN } from "../../../ir/evaluate.js";
 import { intrinsics, isIntrinsic } from "../../../ir/intrinsics.js";
-import type { Type } from "../../../ir/types.js";
+import type { FloatType, Type } from "../../../ir/types.js";
 import { readTypeId } from "../symbols/declarators.js";
 import { stringTerm } from "../symbols/globals.js";
 import { sizeOf } from "../symbols/layout.js";
@@ -30,6 +31,7 @@ const typeNames: Partial<Record<Type, string>> = {
 const typeOf = (type: Type): CType => arithmetic(typeNames[type] ?? "int");
 const [floatType, doubleType] = [arithmetic("float"), arithmetic("double")];
 const anyPointer = pointerTo({ ...voidType, const: true, volatile: true });
+const destination = pointerTo({ ...voidType, volatile: true });
 
 type Builtin = (site: Site, first: Term, ...rest: readonly Term[]) => Term;
 
@@ -54,6 +56,18 @@ const number =
   (type: CType, value: number | bigint): Builtin =>
   () =>
     constantTerm(type, value);
+
+/** A constant keeps no payload, so a NaN with one is cast from its bits. */
+const notANumber =
+  (type: FloatType, cast: string, bits: Type): Builtin =>
+  (site, tag) => {
+    const storage = tag.kind === "global" ? tag.global.storage() : undefined;
+    const text = storage?.kind === "data" ? Buffer.from(storage.bytes.subarray(0, -1)).toString() : "";
+    if (text === "") return constantTerm(typeOf(type), NaN);
+    if (!/^0x[\da-f]{1,13}$/i.test(text)) refuse(site, `it makes a NaN from "${text}"`);
+    const payload = BigInt.asUintN(type === "f32" ? 22 : 51, BigInt(text));
+    return primitive(cast, typeOf(type), typeOf(bits))(site, constantTerm(typeOf(bits), plainNaN[type] | payload));
+  };
 
 const trailingZeros =
   (name: string, type: CType): Builtin =>
@@ -84,11 +98,11 @@ const builtins = new Map<string, Builtin | undefined>(
     inff: number(floatType, Infinity),
     huge_val: number(doubleType, Infinity),
     huge_valf: number(floatType, Infinity),
-    nan: number(doubleType, NaN),
-    nanf: number(floatType, NaN),
+    nan: notANumber("f64", "__longlong_as_double", "i64"),
+    nanf: notANumber("f32", "__int_as_float", "i32"),
     trap: primitive("__trap", voidType),
-    memcpy: primitive("memcpy", pointerTo(voidType), anyPointer, anyPointer, sizeType),
-    memset: primitive("memset", pointerTo(voidType), anyPointer, intType, sizeType),
+    memcpy: primitive("memcpy", pointerTo(voidType), destination, anyPointer, sizeType),
+    memset: primitive("memset", pointerTo(voidType), destination, intType, sizeType),
     abs: primitive("abs", intType, intType),
     labs: primitive("abs", arithmetic("long"), arithmetic("long")),
     llabs: primitive("abs", typeOf("i64"), typeOf("i64")),

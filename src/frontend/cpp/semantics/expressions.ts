@@ -158,6 +158,7 @@ function readSize(reader: Reader): Term {
   }
   let type = readParenthesizedType(reader);
   if (!type) {
+    if (measure === alignmentOf) refuse(site, "it asks for the alignment of an object");
     const term = readUnary(reader);
     requireValue(site, term);
     type = term.type;

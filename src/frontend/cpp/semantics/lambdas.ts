@@ -1,5 +1,6 @@
 // A lambda is a class with a field for each capture and one method, whose body is read when it is first called.
-// A default capture takes every local of the enclosing function whose name occurs in the lambda.
+// A default capture takes every local of the enclosing function whose name occurs in the lambda's body,
+// unless a parameter hides it.
 
 import { skipFunctionSuffixes } from "../symbols/declarators.js";
 import type { Capture, Class, Local, Overload, TemplateParameter } from "../symbols/entities.js";
@@ -59,6 +60,16 @@ function readCaptures(reader: Reader, mentioned: readonly string[]): Captured[] 
   return [...captures.values()];
 }
 
+/** The last word of each parameter that has no default, which is its name if it has one. */
+function parameterNames({ source }: Reader, opening: number): string[] {
+  const names: string[] = [];
+  for (let start = opening + 1, end; start < source.partner(opening); start = end + 1) {
+    end = endOfElement(source, start, ")");
+    if (findToken(source, start, (text) => text === "=") >= end) names.push(source.text(end - 1));
+  }
+  return names;
+}
+
 /** Each `auto` among the parameters is a template parameter. */
 function inventedParameters({ source }: Reader, opening: number): TemplateParameter[] {
   const parameters: TemplateParameter[] = [];
@@ -78,7 +89,9 @@ export function readLambda(reader: Reader): Term {
   if (head.text === "<") refuse(head, "a lambda has template parameters");
   const parameters = head.text === "(" ? head.at : undefined;
   const body = findToken(source, head.at, (text) => text === "{");
-  const captures = readCaptures(reader, namesIn(scope, source.inside(body)));
+  const own = parameters === undefined ? [] : parameterNames(reader, parameters);
+  const mentioned = namesIn(scope, source.inside(body)).filter((name) => !own.includes(name));
+  const captures = readCaptures(reader, mentioned);
   reader.at = source.after(body);
 
   const isMutable = findToken(source, source.after(at), (text) => text === "mutable") < body;

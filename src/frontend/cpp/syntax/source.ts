@@ -128,10 +128,10 @@ export class Source {
     return this.tokens.indexOf(token);
   }
 
-  /** Nothing in a system header or one of ours: the user is shown the place that led there. */
+  /** Nothing in a library's header or one of ours: the user is shown the place that led there. */
   location(at: number): Location | undefined {
     const token = this.tokens[at];
-    return token?.file && !token.system ? this.origin(at) : undefined;
+    return token?.file && !token.library ? this.origin(at) : undefined;
   }
 
   origin(at: number): Location {
