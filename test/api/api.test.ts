@@ -17,9 +17,15 @@ test.each([
   ["textures", onFibers],
   ["textures", ["--kernels", "compiled"]],
   ["work", ["-rdc=true"]],
+  ["arguments", onFibers],
+  ["extras", onFibers],
 ])("%s.cu prints what a GPU does, with %j", async (name, flags) => {
   const expected = readFileSync(source(name).replace(/cu$/, "expected"), "utf8");
   expect(firstDifference(expected, succeeded(await runFile(source(name), flags)))).toBeUndefined();
+});
+
+test("calls wait for the device when a GPU's do, and only then", async () => {
+  expect(succeeded(await runFile(source("waits"), onFibers))).toBe("95 checked\n");
 });
 
 test("libcu++'s barriers and pipelines order what threads hand each other", async () => {
@@ -35,9 +41,10 @@ describe("removed interfaces, several devices and several processes", () => {
 
   test.each([
     ["references", ["references (cudaSuccess): 30 20 40"]],
-    ["piecemeal", ["piecemeal (cudaSuccess): 64", "unconfigured cudaErrorMissingConfiguration"]],
+    ["piecemeal", ["piecemeal (cudaSuccess): 64", "by name cudaSuccess", "unconfigured cudaErrorMissingConfiguration"]],
     ["waiting parents", ["tree (cudaSuccess): 92 38 54"]],
-    ["per thread", ["own streams (cudaSuccess): 1"]],
+    ["per thread", ["own streams (cudaSuccess): 1", "the driver's too (cudaSuccess): 1 2"]],
+    ["blocking launches", ["at once cudaErrorIllegalAddress"]],
     [
       "processes",
       ["early cudaErrorNotReady", "child (cudaSuccess): 1 -93", "close cudaSuccess", "parent (cudaSuccess): 1 -93"],

@@ -16,6 +16,7 @@ test.each([
   ["cub.cu", ["-std=c++11", ...compiled], 18],
   // Thrust needs C++17, whatever the Makefile says.
   ["thrust.cu", ["-std=c++11"], 14],
+  ["per_thread.cu", ["--default-stream", "per-thread", "--kernels", "fibers"], 4],
 ])("%s passes its own checks", async (name, flags, checks) => {
   expect(succeeded(await runFile(programOf(name), flags))).toBe(`${checks} checked\n`);
 });

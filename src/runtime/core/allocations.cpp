@@ -258,9 +258,9 @@ cudaError_t cudaMalloc(void** pointer, size_t size) {
 
 cudaError_t cudaMallocPitch(void** pointer, size_t* pitch, size_t width, size_t height) {
   return apiCall([&] {
-    if (const cudaError_t status = give(pitch, os::roundUp(width, pitchAlignment))) return status;
+    if (const cudaError_t status = give(pitch, height ? os::roundUp(width, pitchAlignment) : 0)) return status;
     size_t size;
-    if (*pitch < width || __builtin_mul_overflow(*pitch, height, &size)) return cudaErrorMemoryAllocation;
+    if ((height && *pitch < width) || __builtin_mul_overflow(*pitch, height, &size)) return cudaErrorMemoryAllocation;
     return allocate(pointer, size, cudaMemoryTypeDevice);
   });
 }
@@ -303,15 +303,15 @@ cudaError_t cudaHostRegister(void* pointer, size_t size, unsigned flags) {
 cudaError_t cudaHostUnregister(void* pointer) {
   return apiCall([&] {
     const Allocation allocation = allocationAt(pointer);
-    if (allocation.origin != Origin::registered) return cudaErrorHostMemoryNotRegistered;
-    return allocation.start == pointer ? removeWhenIdle(allocation) : cudaErrorInvalidValue;
+    if (pointer && !allocation.start) return cudaErrorHostMemoryNotRegistered;
+    const bool isRegistered = allocation.origin == Origin::registered && allocation.start == pointer;
+    return isRegistered ? removeWhenIdle(allocation) : cudaErrorInvalidValue;
   });
 }
 
 cudaError_t cudaHostGetDevicePointer(void** devicePointer, void* hostPointer, unsigned flags) {
   return apiCall([&] {
-    const cudaMemoryType type = allocationAt(hostPointer).type;
-    const bool mapped = type == cudaMemoryTypeHost || type == cudaMemoryTypeManaged;
+    const bool mapped = allocationAt(hostPointer).type == cudaMemoryTypeHost;
     return mapped && !flags ? give(devicePointer, hostPointer) : cudaErrorInvalidValue;
   });
 }
@@ -344,24 +344,4 @@ cudaError_t cudaPointerGetAttributes(cudaPointerAttributes* attributes, const vo
                                       type == cudaMemoryTypeDevice ? nullptr : address,
                                       isManaged ? cudaMemoryTypeDevice : type, isManaged});
   });
-}
-
-cudaError_t cudaGetSymbolAddress(void** pointer, const void* symbol) {
-  return apiCall([&] {
-    Allocation variable;
-    const cudaError_t status = findVariable(symbol, variable);
-    return status ? status : give(pointer, variable.start);
-  });
-}
-
-cudaError_t cudaGetSymbolSize(size_t* size, const void* symbol) {
-  return apiCall([&] {
-    Allocation variable;
-    const cudaError_t status = findVariable(symbol, variable);
-    return status ? status : give(size, variable.size);
-  });
-}
-
-const void* __cupbop_symbol_or_name(const char* const* pointer) {
-  return allocationAt(pointer).origin == Origin::variable ? static_cast<const void*>(pointer) : *pointer;
 }

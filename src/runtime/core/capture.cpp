@@ -12,7 +12,8 @@ namespace __cupbop {
 struct Capture {
   Stream* origin;
   Graph* graph;
-  bool ownsGraph;
+  // The same, unless the program brought it.
+  std::unique_ptr<Graph> ownGraph;
   // The only thread that may end it, unless this is null.
   const void* thread;
   uint64_t identity = nextIdentity();
@@ -65,7 +66,8 @@ cudaError_t begin(cudaStream_t handle, Graph* graph, const std::vector<Node*>& a
     Locked locked(captureLock);
     if (stream.capture) return cudaErrorIllegalState;
     const void* thread = mode == cudaStreamCaptureModeRelaxed ? nullptr : &threadMode;
-    stream.capture = &captures().emplace_back(Capture{&stream, graph ? graph : new Graph, !graph, thread});
+    std::unique_ptr<Graph> own = graph ? nullptr : std::make_unique<Graph>();
+    stream.capture = &captures().emplace_back(Capture{&stream, graph ? graph : own.get(), std::move(own), thread});
     stream.capture->streams[&stream] = after;
     activeCaptures++;
     return cudaSuccess;
@@ -78,13 +80,21 @@ bool involves(const Capture& capture, int device, bool onlyBlocking) {
   });
 }
 
+// Frees its streams, and its graph unless the program has that.
+void end(Capture& capture) {
+  for (const auto& member : capture.streams) member.first->capture = nullptr;
+  captures().remove_if([&](const Capture& other) { return &other == &capture; });
+  activeCaptures--;
+}
+
 }  // namespace
 
-cudaError_t capture(Stream& stream, cudaGraphNodeParams parameters, bool cooperative, cudaGraphNodeParams* made) {
+cudaError_t capture(Stream& stream, cudaGraphNodeParams parameters, const NodeTraits& traits,
+                    cudaGraphNodeParams* made) {
   return extend(stream, [&](Capture& capture, std::vector<Node*>& last) {
     Node* node;
     if (const cudaError_t status = addNode(node, *capture.graph, last, parameters)) return status;
-    node->action.cooperative = cooperative;
+    node->action.traits = traits;
     last = {node};
     if (made) *made = parameters;
     return cudaSuccess;
@@ -114,6 +124,17 @@ cudaError_t captureWait(Stream& stream, cudaEvent_t event) {
 
 cudaError_t spoilCapture(Stream& stream, cudaError_t status) {
   return extend(stream, [&](Capture&, std::vector<Node*>&) { return status; });
+}
+
+void spoilCaptureOf(cudaEvent_t event) {
+  Locked locked(captureLock);
+  for (Capture& capture : captures()) capture.isSpoilt |= capture.events.count(event) > 0;
+}
+
+void abandonCaptures(const std::function<bool(const Stream&)>& isGone) {
+  Locked locked(captureLock);
+  for (auto next = captures().begin(); next != captures().end();)
+    if (Capture& capture = *next++; isGone(*capture.origin)) end(capture);
 }
 
 bool spoilCaptures(int device, bool onlyBlocking) {
@@ -150,13 +171,8 @@ cudaError_t cudaStreamEndCapture(cudaStream_t handle, cudaGraph_t* graph) {
                                : capture->isSpoilt                               ? cudaErrorStreamCaptureInvalidated
                                : !isJoined(*capture)                             ? cudaErrorStreamCaptureUnjoined
                                                                                  : cudaSuccess;
-    if (graph && !status)
-      *graph = capture->graph;
-    else if (capture->ownsGraph)
-      delete capture->graph;
-    for (const auto& member : capture->streams) member.first->capture = nullptr;
-    captures().remove_if([&](const Capture& other) { return &other == capture; });
-    activeCaptures--;
+    if (graph && !status) *graph = capture->ownGraph ? capture->ownGraph.release() : capture->graph;
+    end(*capture);
     return status;
   });
 }
@@ -168,6 +184,9 @@ cudaError_t cudaStreamGetCaptureInfo(cudaStream_t handle, cudaStreamCaptureStatu
     static std::vector<cudaGraphEdgeData>& plainEdges = immortal<std::vector<cudaGraphEdgeData>>();
     Locked locked(captureLock);
     Capture* capture = stream.capture;
+    const auto blocks = [&](const Capture& other) { return involves(other, stream.device, true); };
+    if (stream.isLegacy && std::any_of(captures().begin(), captures().end(), blocks))
+      return cudaErrorStreamCaptureImplicit;
     if (!capture) return give(status, cudaStreamCaptureStatusNone);
     const std::vector<Node*>& last = capture->streams[&stream];
     plainEdges.resize(greater(plainEdges.size(), last.size()));

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <atomic>
+#include <functional>
 
 #include "queue.h"
 
@@ -59,8 +60,18 @@ inline cudaGraphNodeParams waitNode(cudaEvent_t event) {
   return nodeWith(cudaGraphNodeTypeWaitEvent, &cudaGraphNodeParams::eventWait, {event});
 }
 
+// What a node has beside its parameters.
+struct NodeTraits {
+  // The attributes of a kernel.
+  bool cooperative = false;
+  int priority = 0;
+  cudaAccessPolicyWindow window = {};
+  // An empty node may stand for a library's work, which this gives to a stream.
+  std::function<void(Stream&)> submitWork = nullptr;
+};
+
 // Adds a node after the stream's last ones. `made` gets the parameters with what the node has filled in.
-cudaError_t capture(Stream& stream, cudaGraphNodeParams node, bool cooperative = false,
+cudaError_t capture(Stream& stream, cudaGraphNodeParams node, const NodeTraits& traits = {},
                     cudaGraphNodeParams* made = nullptr);
 
 // An event carries a stream's last nodes to another stream, which joins the capture.
@@ -69,6 +80,11 @@ cudaError_t captureWait(Stream& stream, cudaEvent_t event);
 
 // For a call that cannot be captured. Makes the capture fail, and returns `status`.
 cudaError_t spoilCapture(Stream& stream, cudaError_t status = cudaErrorStreamCaptureUnsupported);
+// The same for the capture in which an event was recorded, if that is still going on.
+void spoilCaptureOf(cudaEvent_t event);
+
+// Ends, with no result, each capture that was begun in a stream which `isGone` picks.
+void abandonCaptures(const std::function<bool(const Stream&)>& isGone);
 
 inline std::atomic<unsigned> activeCaptures{0};
 

@@ -7,6 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include <algorithm>
 #include <new>
 
 #include "allocations.h"
@@ -79,7 +80,7 @@ void describeMemory(cudaDeviceProp& device) {
   device.canMapHostMemory = device.unifiedAddressing = device.managedMemory = device.concurrentManagedAccess = 1;
   device.directManagedMemAccessFromHost = device.hostNativeAtomicSupported = 1;
   device.hostRegisterSupported = device.canUseHostPointerForRegisteredMem = device.memoryPoolsSupported = 1;
-  device.ipcEventSupported = 1;
+  device.ipcEventSupported = device.hostRegisterReadOnlySupported = 1;
 }
 
 void describeTextures(cudaDeviceProp& device) {
@@ -112,7 +113,7 @@ cudaDeviceProp propertiesOf(int ordinal) {
 
 cudaError_t attributeOf(const cudaDeviceProp& device, cudaDeviceAttr attribute, int* value) {
   switch (attribute) {
-#define ROW(name, code, member) \
+#define ROW(name, driverName, code, member) \
   case name: return give(value, int(device.member));
     __CUPBOP_DEVICE_ATTRIBUTES(ROW)
 #undef ROW
@@ -198,10 +199,28 @@ cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr attribute, int dev
   return report(status ? status : attributeOf(propertiesOf(device), attribute, value));
 }
 
+// The first of them is chosen, since every device is always available.
+cudaError_t cudaSetValidDevices(int* devices, int count) {
+  if (count < 0 || count > deviceCount() || (count && !devices)) return report(cudaErrorInvalidValue);
+  if (!std::all_of(devices, devices + count, isDevice)) return report(cudaErrorInvalidDevice);
+  return count ? cudaSetDevice(devices[0]) : cudaSuccess;
+}
+
 cudaError_t cudaSetDeviceFlags(unsigned flags) {
-  if (flags & ~cudaDeviceMask) return report(cudaErrorInvalidValue);
-  settings[currentDevice].flags = flags;
+  return cudaInitDevice(currentDevice, flags, cudaInitDeviceFlagsAreValid);
+}
+
+cudaError_t cudaInitDevice(int device, unsigned deviceFlags, unsigned flags) {
+  if (!isDevice(device) || !(flags & cudaInitDeviceFlagsAreValid)) return report(checkOrdinal(device));
+  const bool hasOneSchedule = __builtin_popcount(deviceFlags & cudaDeviceScheduleMask) <= 1;
+  if (!hasOneSchedule || deviceFlags & ~cudaDeviceMask) return report(cudaErrorInvalidValue);
+  settings[device].flags = deviceFlags;
   return cudaSuccess;
+}
+
+cudaError_t cudaDeviceGetTexture1DLinearMaxWidth(size_t* width, const cudaChannelFormatDesc* format, int device) {
+  if (!isDevice(device)) return report(cudaErrorInvalidDevice);
+  return report(format ? give(width, deviceProperties().maxTexture1DLinear) : cudaErrorInvalidValue);
 }
 
 cudaError_t cudaGetDeviceFlags(unsigned* flags) {
@@ -210,8 +229,10 @@ cudaError_t cudaGetDeviceFlags(unsigned* flags) {
 
 cudaError_t cudaDeviceSetLimit(cudaLimit limit, size_t value) {
   return apiCall([&] {
-    if (size_t(limit) >= limitCount) return cudaErrorUnsupportedLimit;
+    if (size_t(limit) >= limitCount) return cudaErrorInvalidValue;
     if (limit == cudaLimitStackSize && value > maxStackLimit) return cudaErrorInvalidValue;
+    const bool resizesStacks = limit == cudaLimitStackSize && value != limitIn(settings[currentDevice], limit);
+    if (const cudaError_t status = resizesStacks ? awaitDevice() : cudaSuccess) return status;
     settings[currentDevice].limits[limit] = value;
     return cudaSuccess;
   });
@@ -219,8 +240,7 @@ cudaError_t cudaDeviceSetLimit(cudaLimit limit, size_t value) {
 
 cudaError_t cudaDeviceGetLimit(size_t* value, cudaLimit limit) {
   return apiCall([&] {
-    return size_t(limit) < limitCount ? give(value, limitIn(settings[currentDevice], limit))
-                                      : cudaErrorUnsupportedLimit;
+    return size_t(limit) < limitCount ? give(value, limitIn(settings[currentDevice], limit)) : cudaErrorInvalidValue;
   });
 }
 
@@ -259,10 +279,10 @@ cudaError_t cudaDeviceSynchronize() {
 cudaError_t cudaDeviceReset() {
   const cudaError_t status = awaitDevice();
   if (status == cudaErrorNotPermitted || status == cudaErrorInitializationError) return report(status);
+  abandonCaptures([](const Stream& origin) { return origin.device == currentDevice; });
   resetMemory(currentDevice);
   new (&settings[currentDevice]) Settings();
   stickyState = cudaSuccess;
-  cudaGetLastError();
   return cudaSuccess;
 }
 

@@ -40,8 +40,8 @@ Function& findOrAddEntry(const void* stub) {
 
 template <class Body> cudaError_t functionCall(const void* stub, Body body) {
   return apiCall([&]() -> cudaError_t {
-    Function* function = findFunction(stub);
-    return function ? body(*function) : cudaErrorInvalidDeviceFunction;
+    Function* function = findFunctionOrName(stub);
+    return function ? body(*function) : missingFunctionError(stub);
   });
 }
 
@@ -52,8 +52,10 @@ Function* findFunction(const void* stub) {
   return function && function->registered ? function : nullptr;
 }
 
-Function* findFunctionNamed(const char* name) {
-  Function* found = nullptr;
+Function* findFunctionOrName(const void* entry) {
+  Function* found = findFunction(entry);
+  if (found || !entry) return found;
+  const char* name = static_cast<const char*>(entry);
   for (const std::atomic<Function*>& bucket : buckets) {
     for (Function* function = bucket; function; function = function->next) {
       if (!function->registered || strcmp(function->kernel.name, name) != 0) continue;
@@ -135,7 +137,7 @@ cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, const voi
                                                           size_t dynamicShared) {
   return functionCall(stub, [&](const Function& function) {
     if (blockSize <= 0) return cudaErrorInvalidValue;
-    const bool fits = unsigned(blockSize) <= function.maxThreads() && dynamicShared <= function.maxDynamicShared();
+    const bool fits = unsigned(blockSize) <= maxBlockThreads && dynamicShared <= function.maxDynamicShared();
     return give(blocks, fits ? blocksPerMultiprocessor(blockSize, function.staticShared + dynamicShared) : 0);
   });
 }
@@ -162,4 +164,12 @@ cudaError_t cudaFuncSetSharedMemConfig(const void* stub, cudaSharedMemConfig ban
 
 cudaError_t cudaFuncGetName(const char** name, const void* stub) {
   return functionCall(stub, [&](const Function& function) { return give(name, function.kernel.name); });
+}
+
+cudaError_t cudaFuncGetParamInfo(const void* stub, size_t index, size_t* offset, size_t* size) {
+  return functionCall(stub, [&](const Function& function) {
+    if (index >= function.kernel.parameterCount) return cudaErrorInvalidValue;
+    if (size) *size = function.kernel.parameters[index].size;
+    return give(offset, function.parameterOffset(index));
+  });
 }

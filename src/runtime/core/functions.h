@@ -33,12 +33,21 @@ struct Function {
     if (const int limit = dynamicSharedLimit; limit >= 0) return limit;
     return staticShared < defaultSharedSize ? defaultSharedSize - staticShared : 0;
   }
+
+  // On a GPU the arguments lie one after another, each at a multiple of its alignment.
+  size_t parameterOffset(unsigned index) const {
+    const size_t end = index ? parameterOffset(index - 1) + kernel.parameters[index - 1].size : 0;
+    return os::roundUp(end, kernel.parameters[index].alignment);
+  }
 };
 
 // Null if no kernel has that stub.
 Function* findFunction(const void* stub);
-// Null unless exactly one kernel has that name.
-Function* findFunctionNamed(const char* name);
+// As before CUDA 5, the entry may also be a name, which exactly one kernel must have.
+Function* findFunctionOrName(const void* entry);
+inline cudaError_t missingFunctionError(const void* stub) {
+  return stub ? cudaErrorInvalidResourceHandle : cudaErrorInvalidDeviceFunction;
+}
 // The entry for a stub, whether or not its kernel has been registered yet.
 Function& functionOf(const void* stub);
 

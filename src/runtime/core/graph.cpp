@@ -29,9 +29,10 @@ void erase(std::vector<Node*>& nodes, const Node* node) {
 cudaError_t prepareKernel(Action& action) {
   cudaKernelNodeParamsV2& launch = action.parameters.kernel;
   const Function* function = findFunction(launch.func);
+  if (!function) return missingFunctionError(launch.func);
   if (launch.extra) return cudaErrorNotSupported;
   if (const cudaError_t status =
-          checkLaunch(function, launch.gridDim, launch.blockDim, launch.sharedMemBytes, launch.kernelParams))
+          checkLaunch(*function, launch.gridDim, launch.blockDim, launch.sharedMemBytes, launch.kernelParams))
     return status;
   action.arguments = std::make_shared<Arguments>(function->kernel, launch.kernelParams);
   launch.kernelParams = action.arguments->addresses();
@@ -82,7 +83,7 @@ void addBody(Node& node, std::unique_ptr<Graph> body) {
 }
 
 cudaError_t assign(Node& node, cudaGraphNodeParams& parameters) {
-  Action action{parameters, nullptr, node.action.cooperative, nullptr};
+  Action action{parameters, nullptr, node.action.traits, nullptr};
   if (const cudaError_t status = prepare(action)) return status;
   if (parameters.type == cudaGraphNodeTypeGraph) {
     std::unique_ptr<Graph> child = cloneOf(*parameters.graph.graph);
@@ -97,10 +98,6 @@ cudaError_t assign(Node& node, cudaGraphNodeParams& parameters) {
   }
   node.action = action;
   return cudaSuccess;
-}
-
-template <class T, class Body> cudaError_t handleCall(T* handle, Body body) {
-  return apiCall([&]() -> cudaError_t { return T::exists(handle) ? body(*handle) : cudaErrorInvalidValue; });
 }
 
 // With no room given, only the number is wanted. Room that is left over gets nulls.
@@ -159,6 +156,7 @@ uint64_t nextIdentity() {
 std::unique_ptr<Graph> cloneOf(const Graph& graph) {
   auto clone = std::make_unique<Graph>();
   clone->conditions = graph.conditions;
+  clone->objects = graph.objects;
   std::unordered_map<const Node*, Node*> twins;
   for (const auto& node : graph.nodes) {
     Node& twin = *clone->nodes.emplace_back(std::make_unique<Node>(*clone));

@@ -8,6 +8,7 @@
 #include "device_memory.h"
 #include "handles.h"
 #include "launch.h"
+#include "user_objects.h"
 
 namespace __cupbop {
 
@@ -18,7 +19,7 @@ using Node = CUgraphNode_st;
 struct Action {
   cudaGraphNodeParams parameters = {};
   std::shared_ptr<const Arguments> arguments;
-  bool cooperative = false;
+  NodeTraits traits;
   // What it allocates or frees.
   DeviceMemory memory;
 };
@@ -55,12 +56,18 @@ struct CUgraph_st : __cupbop::Handle<CUgraph_st> {
   // In the order in which they were added.
   std::vector<std::unique_ptr<CUgraphNode_st>> nodes;
   std::vector<__cupbop::Condition> conditions;
+  std::vector<__cupbop::UserReferences> objects;
   bool isBody = false;
   // The order in which the nodes of an executable graph run.
   std::vector<const CUgraphNode_st*> order;
 };
 
 namespace __cupbop {
+
+// The frame of each API function that takes a graph, a node or a user object.
+template <class T, class Body> cudaError_t handleCall(T* handle, Body body) {
+  return apiCall([&]() -> cudaError_t { return T::exists(handle) ? body(*handle) : cudaErrorInvalidValue; });
+}
 
 std::unique_ptr<Graph> cloneOf(const Graph& graph);
 

@@ -87,17 +87,18 @@ struct Conditional {
 };
 
 cudaError_t submitConditional(const Node& node, Stream& stream) {
-  auto* conditional = new Conditional{node.action.parameters.conditional, {}, stream.device};
+  auto conditional = std::make_shared<Conditional>(Conditional{node.action.parameters.conditional, {}, stream.device});
   for (const Graph* body : node.bodies) conditional->bodies.push_back(cloneOf(*body));
-  const auto run = [](void* own) { std::unique_ptr<Conditional>(static_cast<Conditional*>(own))->run(); };
-  return cudaLaunchHostFunc(&stream, run, conditional);
+  submitHostCall(stream,
+                 [conditional = std::move(conditional)]() mutable { std::exchange(conditional, nullptr)->run(); });
+  return cudaSuccess;
 }
 
 cudaError_t replay(const Node& node, Stream& stream, bool freesItself) {
   const cudaGraphNodeParams& own = node.action.parameters;
   switch (own.type) {
     case cudaGraphNodeTypeKernel: {
-      const auto launch = node.action.cooperative ? cudaLaunchCooperativeKernel : cudaLaunchKernel;
+      const auto launch = node.action.traits.cooperative ? cudaLaunchCooperativeKernel : cudaLaunchKernel;
       const auto& [function, grid, block, shared, arguments, extra] = own.kernel;
       return launch(function, grid, block, arguments, shared, &stream);
     }
@@ -105,7 +106,9 @@ cudaError_t replay(const Node& node, Stream& stream, bool freesItself) {
     case cudaGraphNodeTypeMemset: return fillElements(stream, own.memset, Timing::deferred);
     case cudaGraphNodeTypeHost: return cudaLaunchHostFunc(&stream, own.host.fn, own.host.userData);
     case cudaGraphNodeTypeGraph: return replay(*node.bodies.front(), stream, freesItself);
-    case cudaGraphNodeTypeEmpty: return cudaSuccess;
+    case cudaGraphNodeTypeEmpty:
+      if (node.action.traits.submitWork) node.action.traits.submitWork(stream);
+      return cudaSuccess;
     case cudaGraphNodeTypeWaitEvent: return cudaStreamWaitEvent(&stream, own.eventWait.event, 0);
     case cudaGraphNodeTypeEventRecord: return cudaEventRecord(own.eventRecord.event, &stream);
     case cudaGraphNodeTypeMemAlloc:
@@ -126,14 +129,18 @@ cudaError_t launch(Executable& executable, Stream& stream) {
   if (stream.capture) return capture(stream, nodeFor(executable.graph.get()));
   if (executable.end.stream && executable.end.stream != &stream) keepUntilReached(stream, nullptr, executable.end);
   std::vector<Condition> conditions;
+  std::vector<UserReferences> objects;
   forEachGraph(*executable.graph, [&](const Graph& graph) {
     conditions.insert(conditions.end(), graph.conditions.begin(), graph.conditions.end());
+    objects.insert(objects.end(), graph.objects.begin(), graph.objects.end());
   });
   for (const auto& [memory, initial, isReset] : conditions)
     if (isReset) fillElements(stream, {memory->start, 0, initial, sizeof initial, 1, 1}, Timing::deferred);
   const cudaError_t status =
       replay(*executable.graph, stream, executable.flags & cudaGraphInstantiateFlagAutoFreeOnLaunch);
   for (const Condition& condition : conditions) keepUntilReached(stream, condition.memory);
+  // The program's destructors must not run under the scheduler's lock, as those of operations do.
+  if (!objects.empty()) submitHostCall(stream, [objects = std::move(objects)]() mutable { objects.clear(); });
   executable.end = endOf(&stream);
   return status;
 }
@@ -159,6 +166,7 @@ cudaGraphExecUpdateResultInfo compare(const Graph& old, const Graph& fresh) {
 
 void copyActions(Graph& old, const Graph& fresh) {
   old.conditions = fresh.conditions;
+  old.objects = fresh.objects;
   for (size_t index = 0; index < old.nodes.size(); index++) {
     Node& node = *old.nodes[index];
     node.action = fresh.nodes[index]->action;
@@ -168,10 +176,9 @@ void copyActions(Graph& old, const Graph& fresh) {
 }
 
 template <class Body> cudaError_t executableCall(cudaGraphExec_t handle, Body body) {
-  return apiCall([&]() -> cudaError_t {
-    if (!Executable::exists(handle)) return cudaErrorInvalidValue;
-    Locked locked(handle->lock);
-    return body(*handle);
+  return handleCall(handle, [&](Executable& executable) -> cudaError_t {
+    Locked locked(executable.lock);
+    return body(executable);
   });
 }
 
@@ -183,6 +190,10 @@ template <class Body> cudaError_t twinCall(cudaGraphExec_t handle, cudaGraphNode
   });
 }
 
+bool canInstantiate(const cudaGraphExec_t* result, const Graph* graph, unsigned long long flags) {
+  return result && Graph::exists(graph) && !(flags & ~instantiateFlags);
+}
+
 bool canBeDisabled(const Node& node) { return node.type() <= cudaGraphNodeTypeMemset; }
 
 }  // namespace
@@ -192,7 +203,7 @@ using namespace __cupbop;
 
 cudaError_t cudaGraphInstantiate(cudaGraphExec_t* result, cudaGraph_t graph, unsigned long long flags) {
   return apiCall([&] {
-    if (!result || !Graph::exists(graph) || flags & ~instantiateFlags) return cudaErrorInvalidValue;
+    if (!canInstantiate(result, graph, flags)) return cudaErrorInvalidValue;
     auto executable = std::make_unique<Executable>();
     executable->graph = cloneOf(*graph);
     executable->flags = flags;
@@ -204,10 +215,23 @@ cudaError_t cudaGraphInstantiateWithFlags(cudaGraphExec_t* executable, cudaGraph
   return cudaGraphInstantiate(executable, graph, flags);
 }
 
+cudaError_t cudaGraphInstantiateWithParams(cudaGraphExec_t* executable, cudaGraph_t graph,
+                                           cudaGraphInstantiateParams* how) {
+  if (!how) return report(cudaErrorInvalidValue);
+  const unsigned long long flags = how->flags & ~cudaGraphInstantiateFlagUpload;
+  cudaError_t status = cudaGraphInstantiate(executable, graph, flags);
+  const bool hasCycle = status == cudaErrorInvalidValue && canInstantiate(executable, graph, flags);
+  if (!status && flags != how->flags) status = cudaGraphUpload(*executable, how->uploadStream);
+  how->errNode_out = nullptr;
+  how->result_out = hasCycle ? cudaGraphInstantiateInvalidStructure
+                    : status ? cudaGraphInstantiateError
+                             : cudaGraphInstantiateSuccess;
+  return status;
+}
+
 cudaError_t cudaGraphExecDestroy(cudaGraphExec_t executable) {
-  return apiCall([&] {
-    if (!Executable::exists(executable)) return cudaErrorInvalidValue;
-    delete executable;
+  return handleCall(executable, [](Executable& doomed) {
+    delete &doomed;
     return cudaSuccess;
   });
 }

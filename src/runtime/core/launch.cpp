@@ -4,6 +4,7 @@
 #include "launch.h"
 
 #include <cupbop/thread.h>
+#include <stdlib.h>
 
 #include "grid.h"
 #include "nesting.h"
@@ -180,38 +181,59 @@ uint64_t runInline(const Grid& grid, const Stream& stream) {
   return done;
 }
 
-cudaError_t start(Function* function, const Configuration& configuration, void* const* arguments, bool cooperative) {
+cudaError_t captureLaunch(Stream& stream, const Grid& grid, bool cooperative) {
+  const cudaKernelNodeParams node{const_cast<void*>(grid.function.stub),
+                                  dim3Of(grid.size),
+                                  dim3Of(grid.blockSize),
+                                  unsigned(grid.dynamicShared),
+                                  const_cast<void**>(grid.arguments),
+                                  nullptr};
+  return capture(stream, nodeFor(node), {cooperative, stream.priority, stream.window});
+}
+
+cudaError_t enqueue(Stream& stream, const void* stub, const Configuration& configuration, void* const* arguments,
+                    bool cooperative) {
+  const auto& [size, blockSize, dynamicShared, handle] = configuration;
+  Function* function = findFunction(stub);
+  if (!function) return missingFunctionError(stub);
+  if (const cudaError_t status = checkLaunch(*function, dim3Of(size), dim3Of(blockSize), dynamicShared, arguments))
+    return status;
+  if (const cudaError_t status = refreshReferences(stream.device)) return status;
+  const Grid grid{*function, usableCompiled(*function, size, blockSize), size, blockSize, dynamicShared, arguments,
+                  nullptr};
+  if (cooperative && grid.blocks() > residentBlocks(grid)) return cudaErrorCooperativeLaunchTooLarge;
+  if (stream.capture) return captureLaunch(stream, grid, cooperative);
+  if (offload(grid, stream)) return cudaSuccess;
+  if (function->shader && stickyError()) return stickyError();
+  const uint64_t done = cooperative ? 0 : runInline(grid, stream);
+  if (done < grid.blocks()) submit(stream, new Launch(grid, done, cooperative));
+  return cudaSuccess;
+}
+
+bool launchesBlock() {
+  static const bool block = [] {
+    const char* setting = getenv("CUDA_LAUNCH_BLOCKING");
+    return setting && strcmp(setting, "1") == 0;
+  }();
+  return block && !isWorkerThread() && !onDevice();
+}
+
+cudaError_t start(const void* stub, const Configuration& configuration, void* const* arguments, bool cooperative) {
   return streamCall(configuration.stream, [&](Stream& stream) {
-    const auto& [size, blockSize, dynamicShared, handle] = configuration;
-    if (const cudaError_t status = checkLaunch(function, dim3Of(size), dim3Of(blockSize), dynamicShared, arguments))
-      return status;
-    if (const cudaError_t status = refreshReferences(stream.device)) return status;
-    const Grid grid{*function, usableCompiled(*function, size, blockSize), size, blockSize, dynamicShared, arguments,
-                    nullptr};
-    if (cooperative && grid.blocks() > residentBlocks(grid)) return cudaErrorCooperativeLaunchTooLarge;
-    if (stream.capture) {
-      const cudaKernelNodeParams node{
-          const_cast<void*>(function->stub), dim3Of(size), dim3Of(blockSize), unsigned(dynamicShared),
-          const_cast<void**>(arguments),     nullptr};
-      return capture(stream, nodeFor(node), cooperative);
-    }
-    if (offload(grid, stream)) return cudaSuccess;
-    if (function->shader && stickyError()) return stickyError();
-    const uint64_t done = cooperative ? 0 : runInline(grid, stream);
-    if (done < grid.blocks()) submit(stream, new Launch(grid, done, cooperative));
-    return cudaSuccess;
+    const cudaError_t status = enqueue(stream, stub, configuration, arguments, cooperative);
+    if (stream.capture) return status ? spoilCapture(stream, status) : status;
+    return !status && launchesBlock() ? await(endOf(&stream)) : status;
   });
 }
 
 }  // namespace
 
-cudaError_t checkLaunch(const Function* function, dim3 grid, dim3 block, size_t dynamicShared, void* const* arguments) {
-  if (!function) return cudaErrorInvalidDeviceFunction;
+cudaError_t checkLaunch(const Function& function, dim3 grid, dim3 block, size_t dynamicShared, void* const* arguments) {
   const bool isValid = fitsWithin(extentOf(grid), {maxGridWidth, maxGridHeight, maxGridHeight}) &&
                        fitsWithin(extentOf(block), {maxBlockThreads, maxBlockThreads, maxBlockDepth}) &&
-                       block.x * block.y * block.z <= function->maxThreads() &&
-                       dynamicShared <= function->maxDynamicShared();
-  return isValid && (arguments || !function->kernel.parameterCount) ? cudaSuccess : cudaErrorInvalidValue;
+                       block.x * block.y * block.z <= function.maxThreads() &&
+                       dynamicShared <= function.maxDynamicShared();
+  return isValid && (arguments || !function.kernel.parameterCount) ? cudaSuccess : cudaErrorInvalidValue;
 }
 
 unsigned pushConfiguration(dim3 grid, dim3 block, size_t dynamicShared, cudaStream_t stream) {
@@ -229,9 +251,8 @@ void launch(const Kernel& kernel, void* const* arguments) {
   auto& [depth, stack] = configurations();
   if (depth == 0) return void(report(cudaErrorMissingConfiguration));
   if (--depth >= maxNestedLaunches) return void(report(cudaErrorLaunchMaxDepthExceeded));
-  Function* function = findFunction(kernel.stub);
-  if (!function && registerKernel(kernel)) function = findFunction(kernel.stub);
-  start(function, stack[depth], arguments, false);
+  if (!findFunction(kernel.stub)) registerKernel(kernel);
+  start(kernel.stub, stack[depth], arguments, false);
 }
 
 }  // namespace __cupbop
@@ -240,10 +261,10 @@ using namespace __cupbop;
 
 cudaError_t cudaLaunchKernel(const void* stub, dim3 grid, dim3 block, void** arguments, size_t dynamicShared,
                              cudaStream_t stream) {
-  return start(findFunction(stub), {extentOf(grid), extentOf(block), dynamicShared, stream}, arguments, false);
+  return start(stub, {extentOf(grid), extentOf(block), dynamicShared, stream}, arguments, false);
 }
 
 cudaError_t cudaLaunchCooperativeKernel(const void* stub, dim3 grid, dim3 block, void** arguments, size_t dynamicShared,
                                         cudaStream_t stream) {
-  return start(findFunction(stub), {extentOf(grid), extentOf(block), dynamicShared, stream}, arguments, true);
+  return start(stub, {extentOf(grid), extentOf(block), dynamicShared, stream}, arguments, true);
 }

@@ -9,7 +9,7 @@
 
 namespace __cupbop {
 
-cudaError_t checkLaunch(const Function* function, dim3 grid, dim3 block, size_t dynamicShared, void* const* arguments);
+cudaError_t checkLaunch(const Function& function, dim3 grid, dim3 block, size_t dynamicShared, void* const* arguments);
 
 // The arguments of a launch, copied as bytes: first the address of each, then the values.
 class Arguments {

@@ -1,36 +1,14 @@
-// The attributes of launches and streams, and the launch of CUDA 6 and before, which takes its arguments one by one.
-// Only a cooperative launch and clusters change what a kernel may do; other attributes are hints, in CUDA too.
-#include <string.h>
-
-#include <vector>
-
-#include "launch.h"
-#include "streams.h"
+// The attributes of launches, streams and kernel nodes. Only a cooperative launch and clusters change what a kernel may
+// do; other attributes are hints, in CUDA too.
+#include "graph.h"
 
 namespace __cupbop {
 namespace {
 
-// The most that a kernel's arguments can take.
-constexpr size_t maxArgumentSize = 32764;
-
-struct PendingLaunch {
-  dim3 grid, block;
-  size_t dynamicShared;
-  cudaStream_t stream;
-  std::vector<char> bytes;
-};
-
-thread_local std::vector<PendingLaunch> pendingLaunches;
-
-// The arguments lie one after another, each at a multiple of its alignment.
-bool findArguments(const Kernel& kernel, std::vector<char>& bytes, std::vector<void*>& addresses) {
-  size_t end = 0;
-  for (unsigned index = 0; index < kernel.parameterCount; index++) {
-    const size_t start = os::roundUp(end, kernel.parameters[index].alignment);
-    if ((end = start + kernel.parameters[index].size) > bytes.size()) return false;
-    addresses.push_back(&bytes[start]);
-  }
-  return true;
+template <class Body> cudaError_t kernelNodeCall(cudaGraphNode_t handle, Body body) {
+  return handleCall(handle, [&](Node& node) -> cudaError_t {
+    return node.type() == cudaGraphNodeTypeKernel ? body(node.action.traits) : cudaErrorInvalidValue;
+  });
 }
 
 }  // namespace
@@ -79,29 +57,42 @@ cudaError_t cudaStreamGetAttribute(cudaStream_t handle, cudaLaunchAttributeID id
   });
 }
 
-cudaError_t cudaConfigureCall(dim3 grid, dim3 block, size_t dynamicShared, cudaStream_t stream) {
-  pendingLaunches.push_back({grid, block, dynamicShared, stream, {}});
+cudaError_t cudaStreamCopyAttributes(cudaStream_t to, cudaStream_t from) {
+  for (const auto id :
+       {cudaStreamAttributeAccessPolicyWindow, cudaStreamAttributeSynchronizationPolicy, cudaStreamAttributePriority}) {
+    cudaLaunchAttributeValue value;
+    if (const cudaError_t status = cudaStreamGetAttribute(from, id, &value)) return status;
+    if (const cudaError_t status = cudaStreamSetAttribute(to, id, &value)) return status;
+  }
   return cudaSuccess;
 }
 
-cudaError_t cudaSetupArgument(const void* value, size_t size, size_t offset) {
-  if (pendingLaunches.empty()) return report(cudaErrorMissingConfiguration);
-  if (!value || size > maxArgumentSize || offset > maxArgumentSize - size) return report(cudaErrorInvalidValue);
-  std::vector<char>& bytes = pendingLaunches.back().bytes;
-  bytes.resize(greater(bytes.size(), offset + size));
-  memcpy(bytes.data() + offset, value, size);
-  return cudaSuccess;
+cudaError_t cudaGraphKernelNodeSetAttribute(cudaGraphNode_t node, cudaLaunchAttributeID id,
+                                            const cudaLaunchAttributeValue* value) {
+  return kernelNodeCall(node, [&](NodeTraits& traits) {
+    switch (value ? id : cudaLaunchAttributeIgnore) {
+      case cudaKernelNodeAttributeAccessPolicyWindow: return give(&traits.window, value->accessPolicyWindow);
+      case cudaKernelNodeAttributeCooperative: return give(&traits.cooperative, value->cooperative != 0);
+      case cudaKernelNodeAttributePriority: return give(&traits.priority, clampPriority(value->priority));
+      default: return cudaErrorInvalidValue;
+    }
+  });
 }
 
-cudaError_t cudaLaunch(const void* entry) {
-  if (pendingLaunches.empty()) return report(cudaErrorMissingConfiguration);
-  PendingLaunch launch = std::move(pendingLaunches.back());
-  pendingLaunches.pop_back();
-  const Function* function = findFunction(entry);
-  if (!function && entry) function = findFunctionNamed(static_cast<const char*>(entry));
-  if (!function) return report(cudaErrorInvalidDeviceFunction);
-  std::vector<void*> arguments;
-  if (!findArguments(function->kernel, launch.bytes, arguments)) return report(cudaErrorInvalidValue);
-  return cudaLaunchKernel(function->stub, launch.grid, launch.block, arguments.data(), launch.dynamicShared,
-                          launch.stream);
+cudaError_t cudaGraphKernelNodeGetAttribute(cudaGraphNode_t node, cudaLaunchAttributeID id,
+                                            cudaLaunchAttributeValue* value) {
+  return kernelNodeCall(node, [&](const NodeTraits& traits) {
+    switch (value ? id : cudaLaunchAttributeIgnore) {
+      case cudaKernelNodeAttributeAccessPolicyWindow: return give(&value->accessPolicyWindow, traits.window);
+      case cudaKernelNodeAttributeCooperative: return give(&value->cooperative, traits.cooperative);
+      case cudaKernelNodeAttributePriority: return give(&value->priority, traits.priority);
+      default: return cudaErrorInvalidValue;
+    }
+  });
+}
+
+cudaError_t cudaGraphKernelNodeCopyAttributes(cudaGraphNode_t to, cudaGraphNode_t from) {
+  return kernelNodeCall(from, [&](const NodeTraits& source) {
+    return kernelNodeCall(to, [&](NodeTraits& target) { return give(&target, source); });
+  });
 }

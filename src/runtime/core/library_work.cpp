@@ -3,6 +3,7 @@
 #include <cupbop/thread.h>
 #include <stdio.h>
 
+#include <memory>
 #include <new>
 
 #include "capture.h"
@@ -45,29 +46,29 @@ struct Run {
   }
 };
 
+// A graph and its copies share the work with each of their launches.
+struct Job {
+  const char* library;
+  std::shared_ptr<const Work> work;
+  size_t items;
+  double cost;
+};
+
 class LibraryCall final : public Operation {
  public:
-  LibraryCall(const Run& whole, double cost) : whole_(whole) {
-    plan.items = whole.end;
-    plan.cost = 1 + uint64_t(lesser(cost, 1e15));
+  explicit LibraryCall(const Job& job) : job_(job) {
+    plan.items = job.items;
+    plan.cost = 1 + uint64_t(lesser(job.cost, 1e15));
     plan.hostStack = stackNeeded;
   }
 
-  ~LibraryCall() override { delete whole_.work; }
-
   void run(uint64_t first, uint64_t end) override {
-    Run{whole_.library, whole_.work, size_t(first), size_t(end)}.guarded();
+    Run{job_.library, job_.work.get(), size_t(first), size_t(end)}.guarded();
   }
 
  private:
-  const Run whole_;
+  const Job job_;
 };
-
-// In a graph it is a host node, which runs all the items. Copies of the graph share the work, so it is never freed.
-cudaError_t captureWork(Stream& stream, const Run& whole) {
-  const auto replay = [](void* run) { static_cast<Run*>(run)->guarded(); };
-  return capture(stream, nodeFor(cudaHostNodeParams{replay, new Run(whole)}));
-}
 
 }  // namespace
 
@@ -81,14 +82,14 @@ cudaError_t submitWork(Queue queue, size_t items, double cost, Work* work) {
     delete work;
     return cudaSuccess;
   }
-  const Run whole{queue.library, work, 0, items};
-  const cudaError_t status = streamCall(queue.stream, [&](Stream& stream) {
-    if (stream.capture) return captureWork(stream, whole);
-    submit(stream, new LibraryCall(whole, cost));
-    return cudaSuccess;
+  const Job job{queue.library, std::shared_ptr<const Work>(work), items, cost};
+  const auto submitJob = [job](Stream& stream) { submit(stream, new LibraryCall(job)); };
+  return streamCall(queue.stream, [&](Stream& stream) {
+    if (!stream.capture) return submitJob(stream), cudaSuccess;
+    NodeTraits traits;
+    traits.submitWork = submitJob;
+    return capture(stream, nodeOfType(cudaGraphNodeTypeEmpty), traits);
   });
-  if (status != cudaSuccess) delete work;
-  return status;
 }
 
 }  // namespace __cupbop::library

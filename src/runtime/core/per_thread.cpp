@@ -1,13 +1,17 @@
 // The twin of each function in cupbop/api/per_thread.h: the same function, called with stream 0 meaning the thread's
 // own.
+#include <cuda.h>
+
 #include <tuple>
 
 #include "streams.h"
 
 namespace {
 
-template <size_t index, class... Parameters>
-std::tuple_element_t<index, std::tuple<Parameters...>> parameterOf(cudaError_t (*)(Parameters...));
+template <size_t index, class Result, class... Parameters>
+std::tuple_element_t<index, std::tuple<Parameters...>> parameterOf(Result (*)(Parameters...));
+
+template <class Result, class... Parameters> Result resultOf(Result (*)(Parameters...));
 
 struct PerThread {
   PerThread() { __cupbop::defaultStream = cudaStreamPerThread; }
@@ -28,10 +32,10 @@ struct PerThread {
 #define PARAMETER(name, index) decltype(parameterOf<index>(name)) argument##index
 #define ARGUMENT(name, index) argument##index
 
-#define TWIN(name, count)                                             \
-  extern "C" cudaError_t name##_ptds(EACH_##count(PARAMETER, name)) { \
-    const PerThread scope;                                            \
-    return name(EACH_##count(ARGUMENT, name));                        \
+#define TWIN(name, count)                                                          \
+  extern "C" decltype(resultOf(name)) name##_ptds(EACH_##count(PARAMETER, name)) { \
+    const PerThread scope;                                                         \
+    return name(EACH_##count(ARGUMENT, name));                                     \
   }
 
 __CUPBOP_STREAM_FUNCTIONS(TWIN)

@@ -64,7 +64,7 @@ cudaError_t allocateFrom(MemoryPool& pool, Stream& stream, void** pointer, size_
     wanted.poolProps = {cudaMemAllocationTypePinned, cudaMemHandleTypeNone, {cudaMemLocationTypeDevice, pool.device}};
     wanted.bytesize = size;
     cudaGraphNodeParams made;
-    const cudaError_t status = capture(stream, nodeFor(wanted), false, &made);
+    const cudaError_t status = capture(stream, nodeFor(wanted), {}, &made);
     return status ? status : give(pointer, made.alloc.dptr);
   }
   Allocation wanted;
@@ -77,6 +77,7 @@ cudaError_t allocateFrom(MemoryPool& pool, Stream& stream, void** pointer, size_
   };
   // A host that runs ahead of the stream may have frees waiting in it.
   if (!allocate() && (await(endOf(&stream)) || !allocate())) return cudaErrorMemoryAllocation;
+  markPlace(stream);
   return give(pointer, wanted.start);
 }
 
@@ -140,6 +141,7 @@ cudaError_t cudaFreeAsync(void* pointer, cudaStream_t handle) {
     if (allocation.start != pointer || allocation.origin != Allocation::Origin::heap) return cudaErrorInvalidValue;
     if (allocation.type == cudaMemoryTypeHost || allocation.owner == Allocation::Owner::runtime)
       return cudaErrorInvalidValue;
+    if (allocation.type == cudaMemoryTypeManaged) return cudaErrorNotSupported;
     const bool isOfGraph = allocation.owner == Allocation::Owner::graph;
     DeviceMemory memory = isOfGraph ? findGraphMemory(pointer) : takeOver(allocation);
     if (isOfGraph && !markGraphMemory(memory, false)) return cudaErrorInvalidValue;

@@ -1,5 +1,7 @@
-// Streams and events, as the API names them.
+// Streams, as the API names them.
 #pragma once
+
+#include <functional>
 
 #include "capture.h"
 #include "errors.h"
@@ -30,6 +32,11 @@ template <class Body> cudaError_t streamCall(cudaStream_t handle, Body body) {
 }
 
 int clampPriority(int priority);
+
+void submitHostCall(Stream& stream, std::function<void()> call);
+
+// For a call that is work on a GPU and leaves nothing to do here. It still orders the legacy stream and the others.
+void markPlace(Stream& stream);
 
 // A stream for the runtime's own work, which waits for no other.
 class SideStream {

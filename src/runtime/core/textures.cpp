@@ -22,12 +22,14 @@ struct Image {
   void* texels;
   cudaChannelFormatDesc format;
   size_t width, height, depth, pitch;
+  bool isCube = false;
 };
 
 cudaError_t addArray(cudaArray_const_t array, std::vector<Image>& levels) {
   if (!cudaArray::isUsable(array)) return cudaErrorInvalidResourceHandle;
   const size_t width = array->extent.width;
-  levels.push_back({array->memory->start, array->format, width, array->rows(), array->slices(), width});
+  levels.push_back({array->memory->start, array->format, width, array->rows(), array->slices(), width,
+                    bool(array->flags & cudaArrayCubemap)});
   return cudaSuccess;
 }
 
@@ -62,15 +64,14 @@ cudaError_t findLevels(const cudaResourceDesc& resource, std::vector<Image>& lev
   return cudaErrorInvalidValue;
 }
 
-cudaError_t checkSampling(const cudaTextureDesc& sampling, const cudaChannelFormatDesc& format) {
+cudaError_t checkSampling(const cudaTextureDesc& sampling, const Image& image) {
+  const cudaChannelFormatDesc& format = image.format;
   const bool isFloat = format.f == cudaChannelFormatKindFloat,
              normalises = sampling.readMode == cudaReadModeNormalizedFloat;
   if (normalises && (isFloat || format.x == 32)) return cudaErrorInvalidNormSetting;
   if (sampling.filterMode == cudaFilterModeLinear && !isFloat && !normalises) return cudaErrorInvalidFilterSetting;
-  for (const cudaTextureAddressMode mode : sampling.addressMode)
-    if (unsigned(mode) > cudaAddressModeBorder) return cudaErrorInvalidValue;
   const bool decodes = sampling.sRGB && normalises && format.x == 8;
-  if (!decodes && !sampling.seamlessCubemap) return cudaSuccess;
+  if (!decodes && !(sampling.seamlessCubemap && image.isCube)) return cudaSuccess;
   fprintf(stderr, "cupbop: error: a texture asks for %s, which is not supported\n",
           decodes ? "sRGB" : "seamlessCubemap");
   return cudaErrorNotSupported;
@@ -194,8 +195,11 @@ template <class Part> cudaError_t givePart(Part* result, unsigned long long hand
 cudaError_t describeTexture(const cudaResourceDesc& resource, const cudaTextureDesc& asked, Samplers& samplers) {
   std::vector<Image> levels;
   if (const cudaError_t status = findLevels(resource, levels)) return status;
-  if (const cudaError_t status = checkSampling(asked, levels.front().format)) return status;
+  if (const cudaError_t status = checkSampling(asked, levels.front())) return status;
   cudaTextureDesc sampling = asked;
+  // Programs leave the modes of unused axes uninitialised, and a GPU accepts any.
+  for (cudaTextureAddressMode& mode : sampling.addressMode)
+    if (unsigned(mode) > cudaAddressModeBorder) mode = cudaAddressModeClamp;
   // Beyond linear memory lie zeros, whatever is asked.
   if (resource.resType == cudaResourceTypeLinear) memset(sampling.borderColor, 0, sizeof sampling.borderColor);
   for (const Image& level : levels) samplers.push_back(samplerFor(level, sampling));

@@ -1,6 +1,7 @@
 // Copies and fills. Each is rows of bytes, a plain one being a single row. A small one on a clear stream is done on the
 // spot, and a large one is an operation whose pieces all cores share. What differs among the API's functions is when
-// they may return: the host's own memory must have been read or written by then, unless it is pinned.
+// they may return: the host's own memory must have been read or written by then, unless it is pinned
+// and the other end is the device.
 #include "transfers.h"
 
 #include <cupbop/thread.h>
@@ -123,6 +124,9 @@ cudaError_t transfer(Stream& stream, const Rows& rows, Promise promise) {
   return promise == Promise::done || (clear && promise != Promise::nothing) ? await(position) : cudaSuccess;
 }
 
+bool isToDevice(cudaMemcpyKind kind) { return kind == cudaMemcpyHostToDevice || kind == cudaMemcpyDeviceToDevice; }
+bool isFromDevice(cudaMemcpyKind kind) { return kind == cudaMemcpyDeviceToHost || kind == cudaMemcpyDeviceToDevice; }
+
 // Checks one end of a transfer, and gives the type of its memory.
 bool isValidEnd(const void* start, size_t span, bool onDevice, cudaMemoryType& type) {
   if (observer) observer->transferring(start, span, onDevice);
@@ -134,34 +138,47 @@ bool isValidEnd(const void* start, size_t span, bool onDevice, cudaMemoryType& t
   return allocation.holds(start, span);
 }
 
+// With one row, a pitch may be left out.
+cudaError_t checkPitch(const Rows& rows, size_t pitch) {
+  if (rows.width <= pitch) return cudaSuccess;
+  return rows.height > 1 ? cudaErrorInvalidPitchValue : pitch ? cudaErrorInvalidValue : cudaSuccess;
+}
+
+Promise promiseOfCopy(cudaMemoryType target, cudaMemoryType source, cudaMemcpyKind kind, Timing timing) {
+  if (timing == Timing::deferred || onDevice()) return Promise::nothing;
+  if (timing == Timing::synchronous)
+    return target == cudaMemoryTypeDevice && source == cudaMemoryTypeDevice ? Promise::doneIfClear : Promise::done;
+  const auto isHost = [](cudaMemoryType type) {
+    return type == cudaMemoryTypeUnregistered || type == cudaMemoryTypeHost;
+  };
+  // Managed memory that the kind of copy places on the host is not pinned there.
+  const bool managedOnHost = kind != cudaMemcpyDefault && ((target == cudaMemoryTypeManaged && !isToDevice(kind)) ||
+                                                           (source == cudaMemoryTypeManaged && !isFromDevice(kind)));
+  if (target == cudaMemoryTypeUnregistered || (isHost(target) && isHost(source)) || managedOnHost) return Promise::done;
+  return source == cudaMemoryTypeUnregistered ? Promise::sourceRead : Promise::nothing;
+}
+
 cudaError_t copy(Stream& stream, const Rows& rows, cudaMemcpyKind kind, Timing timing) {
-  if (unsigned(kind) > cudaMemcpyDefault) return cudaErrorInvalidMemcpyDirection;
   if (rows.width == 0 || rows.height == 0) return cudaSuccess;
-  if (rows.width > rows.toPitch || rows.width > rows.fromPitch) return cudaErrorInvalidPitchValue;
-  const bool toDevice = kind == cudaMemcpyHostToDevice || kind == cudaMemcpyDeviceToDevice;
-  const bool fromDevice = kind == cudaMemcpyDeviceToHost || kind == cudaMemcpyDeviceToDevice;
+  if (unsigned(kind) > cudaMemcpyDefault) return cudaErrorInvalidMemcpyDirection;
+  for (const size_t pitch : {rows.toPitch, rows.fromPitch})
+    if (const cudaError_t status = checkPitch(rows, pitch)) return status;
   cudaMemoryType target, source;
-  if (!isValidEnd(rows.to, rows.span(rows.toPitch), toDevice, target) ||
-      !isValidEnd(rows.from, rows.span(rows.fromPitch), fromDevice, source))
+  if (!isValidEnd(rows.to, rows.span(rows.toPitch), isToDevice(kind), target) ||
+      !isValidEnd(rows.from, rows.span(rows.fromPitch), isFromDevice(kind), source))
     return cudaErrorInvalidValue;
 
   if (stream.capture) {
     const auto& [to, toPitch, from, fromPitch, width, height, fill, fillSize] = rows;
     return copyVolume(stream, rowsAsVolume(to, toPitch, from, fromPitch, width, height, kind), timing);
   }
-  if (timing == Timing::deferred || onDevice()) return transfer(stream, rows, Promise::nothing);
-  if (timing == Timing::synchronous) {
-    const bool withinDevice = target == cudaMemoryTypeDevice && source == cudaMemoryTypeDevice;
-    return transfer(stream, rows, withinDevice ? Promise::doneIfClear : Promise::done);
-  }
-  if (target == cudaMemoryTypeUnregistered) return transfer(stream, rows, Promise::done);
-  return transfer(stream, rows, source == cudaMemoryTypeUnregistered ? Promise::sourceRead : Promise::nothing);
+  return transfer(stream, rows, promiseOfCopy(target, source, kind, timing));
 }
 
 cudaError_t fill(Stream& stream, const Rows& rows, Timing timing) {
   if (rows.width == 0 || rows.height == 0) return cudaSuccess;
   cudaMemoryType target;
-  if (rows.width > rows.toPitch || !isValidEnd(rows.to, rows.span(rows.toPitch), true, target))
+  if ((rows.height > 1 && rows.width > rows.toPitch) || !isValidEnd(rows.to, rows.span(rows.toPitch), true, target))
     return cudaErrorInvalidValue;
   if (stream.capture) {
     const cudaMemsetParams node{rows.to,    rows.toPitch, rows.fill, rows.fillSize, rows.width / rows.fillSize,
@@ -172,12 +189,11 @@ cudaError_t fill(Stream& stream, const Rows& rows, Timing timing) {
   return transfer(stream, rows, target == cudaMemoryTypeDevice ? Promise::doneIfClear : Promise::done);
 }
 
-Rows oneRow(void* to, const void* from, size_t size) {
-  return {static_cast<char*>(to), size, static_cast<const char*>(from), size, size, 1};
-}
-
-cudaError_t copyCall(const Rows& rows, cudaMemcpyKind kind, Timing timing, cudaStream_t handle = nullptr) {
-  return streamCall(handle, [&](Stream& stream) { return copy(stream, rows, kind, timing); });
+cudaError_t copyCall(void* to, size_t toPitch, const void* from, size_t fromPitch, size_t width, size_t height,
+                     cudaMemcpyKind kind, Timing timing, cudaStream_t handle = nullptr) {
+  return streamCall(handle, [&](Stream& stream) {
+    return copyRows(stream, to, toPitch, from, fromPitch, width, height, kind, timing);
+  });
 }
 
 cudaError_t fillCall(void* to, size_t pitch, int value, size_t width, size_t height, Timing timing,
@@ -186,21 +202,20 @@ cudaError_t fillCall(void* to, size_t pitch, int value, size_t width, size_t hei
   return streamCall(handle, [&](Stream& stream) { return fill(stream, rows, timing); });
 }
 
-// `direction` is the kind of copy between the host and the symbol, and says at which end the symbol is.
-cudaError_t symbolCall(cudaMemcpyKind direction, const void* symbol, size_t offset, const void* other, size_t size,
-                       cudaMemcpyKind kind, Timing timing, cudaStream_t handle = nullptr) {
-  return streamCall(handle, [&](Stream& stream) {
-    Allocation variable;
-    if (const cudaError_t status = findVariable(symbol, variable)) return status;
-    if (observer) observer->transferring(variable.start, offset + size, true);
-    if (offset > variable.size || !variable.holds(variable.start + offset, size)) return cudaErrorInvalidValue;
-    if (kind != direction && kind != cudaMemcpyDeviceToDevice && kind != cudaMemcpyDefault)
-      return cudaErrorInvalidMemcpyDirection;
-    char* inside = variable.start + offset;
-    const bool toSymbol = direction == cudaMemcpyHostToDevice;
-    const Rows rows = toSymbol ? oneRow(inside, other, size) : oneRow(const_cast<void*>(other), inside, size);
-    return copy(stream, rows, kind, timing);
-  });
+// A copy of a batch that must be over when the call returns, since its memory may be gone or changed afterwards.
+bool isUrgent(const void* to, const void* from, const cudaMemcpyAttributes& how) {
+  return how.srcAccessOrder == cudaMemcpySrcAccessOrderDuringApiCall || !allocationAt(to).start ||
+         !allocationAt(from).start;
+}
+
+bool isValidBatch(size_t count, const cudaMemcpyAttributes* attributes, const size_t* firsts, size_t runs) {
+  if (runs == 0 || !attributes || !firsts || firsts[0] != 0 || firsts[runs - 1] >= count) return false;
+  for (size_t run = 0; run < runs; run++) {
+    const cudaMemcpySrcAccessOrder order = attributes[run].srcAccessOrder;
+    if (order < cudaMemcpySrcAccessOrderStream || order > cudaMemcpySrcAccessOrderAny) return false;
+    if (run > 0 && firsts[run] <= firsts[run - 1]) return false;
+  }
+  return true;
 }
 
 }  // namespace
@@ -216,8 +231,7 @@ cudaError_t fillElements(Stream& stream, const cudaMemsetParams& elements, Timin
   size_t width;
   if (!isElementSize(size) || uintptr_t(to) % size || __builtin_mul_overflow(count, size, &width))
     return cudaErrorInvalidValue;
-  return fill(stream, {static_cast<char*>(to), height > 1 ? pitch : width, nullptr, 0, width, height, value, size},
-              timing);
+  return fill(stream, {static_cast<char*>(to), pitch, nullptr, 0, width, height, value, size}, timing);
 }
 
 }  // namespace __cupbop
@@ -225,41 +239,38 @@ cudaError_t fillElements(Stream& stream, const cudaMemsetParams& elements, Timin
 using namespace __cupbop;
 
 cudaError_t cudaMemcpy(void* to, const void* from, size_t size, cudaMemcpyKind kind) {
-  return copyCall(oneRow(to, from, size), kind, Timing::synchronous);
+  return copyCall(to, size, from, size, size, 1, kind, Timing::synchronous);
 }
 
 cudaError_t cudaMemcpyAsync(void* to, const void* from, size_t size, cudaMemcpyKind kind, cudaStream_t stream) {
-  return copyCall(oneRow(to, from, size), kind, Timing::asynchronous, stream);
+  return copyCall(to, size, from, size, size, 1, kind, Timing::asynchronous, stream);
 }
 
 cudaError_t cudaMemcpy2D(void* to, size_t toPitch, const void* from, size_t fromPitch, size_t width, size_t height,
                          cudaMemcpyKind kind) {
-  const Rows rows{static_cast<char*>(to), toPitch, static_cast<const char*>(from), fromPitch, width, height};
-  return copyCall(rows, kind, Timing::synchronous);
+  return copyCall(to, toPitch, from, fromPitch, width, height, kind, Timing::synchronous);
 }
 
 cudaError_t cudaMemcpy2DAsync(void* to, size_t toPitch, const void* from, size_t fromPitch, size_t width, size_t height,
                               cudaMemcpyKind kind, cudaStream_t stream) {
-  const Rows rows{static_cast<char*>(to), toPitch, static_cast<const char*>(from), fromPitch, width, height};
-  return copyCall(rows, kind, Timing::asynchronous, stream);
+  return copyCall(to, toPitch, from, fromPitch, width, height, kind, Timing::asynchronous, stream);
 }
 
-cudaError_t cudaMemcpyToSymbol(const void* symbol, const void* from, size_t size, size_t offset, cudaMemcpyKind kind) {
-  return symbolCall(cudaMemcpyHostToDevice, symbol, offset, from, size, kind, Timing::synchronous);
-}
-
-cudaError_t cudaMemcpyToSymbolAsync(const void* symbol, const void* from, size_t size, size_t offset,
-                                    cudaMemcpyKind kind, cudaStream_t stream) {
-  return symbolCall(cudaMemcpyHostToDevice, symbol, offset, from, size, kind, Timing::asynchronous, stream);
-}
-
-cudaError_t cudaMemcpyFromSymbol(void* to, const void* symbol, size_t size, size_t offset, cudaMemcpyKind kind) {
-  return symbolCall(cudaMemcpyDeviceToHost, symbol, offset, to, size, kind, Timing::synchronous);
-}
-
-cudaError_t cudaMemcpyFromSymbolAsync(void* to, const void* symbol, size_t size, size_t offset, cudaMemcpyKind kind,
-                                      cudaStream_t stream) {
-  return symbolCall(cudaMemcpyDeviceToHost, symbol, offset, to, size, kind, Timing::asynchronous, stream);
+// Each of the attributes holds for a run of copies, and `firsts` says where each run starts.
+cudaError_t cudaMemcpyBatchAsync(void* const* targets, const void* const* sources, const size_t* sizes, size_t count,
+                                 cudaMemcpyAttributes* attributes, size_t* firsts, size_t runs, cudaStream_t handle) {
+  return streamCall(handle, [&](Stream& stream) {
+    if (stream.isLegacy || !targets || !sources || !sizes || !isValidBatch(count, attributes, firsts, runs))
+      return cudaErrorInvalidValue;
+    for (size_t index = 0, run = 0; index < count; index++) {
+      if (run + 1 < runs && firsts[run + 1] == index) run++;
+      const Timing timing =
+          isUrgent(targets[index], sources[index], attributes[run]) ? Timing::synchronous : Timing::deferred;
+      if (const cudaError_t status = copyBytes(stream, targets[index], sources[index], sizes[index], timing))
+        return status;
+    }
+    return cudaSuccess;
+  });
 }
 
 cudaError_t cudaMemset(void* to, int value, size_t size) {

@@ -95,9 +95,7 @@ cudaError_t rectangleCall(End to, End from, size_t width, size_t height, cudaMem
   return streamCall(handle, [&](Stream& stream) {
     if (const cudaError_t status = openArrays(to, from, kind)) return status;
     if (!staysInArray(to, {width, height, 1}) || !staysInArray(from, {width, height, 1})) return cudaErrorInvalidValue;
-    // The pitch of a single row does not matter.
-    const auto pitch = [&](const End& end) { return height > 1 ? end.memory.pitch : width; };
-    return copyRows(stream, to.start(), pitch(to), from.start(), pitch(from), width, height, kind, timing);
+    return copyRows(stream, to.start(), to.memory.pitch, from.start(), from.memory.pitch, width, height, kind, timing);
   });
 }
 
@@ -134,7 +132,7 @@ cudaError_t fillCall(cudaPitchedPtr memory, int value, cudaExtent bytes, Timing 
   return streamCall(handle, [&](Stream& stream) {
     const End to{nullptr, memory, {}, false};
     if (!bytes.width || !bytes.height || !bytes.depth) return cudaSuccess;
-    if (checkEnd(to, bytes)) return cudaErrorInvalidValue;
+    if (checkEnd(to, bytes) || (memory.ysize && bytes.height > memory.ysize)) return cudaErrorInvalidValue;
     return forEachSlice(bytes, bytes.height == memory.ysize, [&](size_t slice, size_t rows) {
       return fillElements(
           stream, {to.start() + slice * to.slicePitch(), memory.pitch, unsigned(value), 1, bytes.width, rows}, timing);

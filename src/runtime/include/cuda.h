@@ -3,6 +3,8 @@
 #ifndef __cuda_cuda_h__
 #define __cuda_cuda_h__
 
+#include <cupbop/api/per_thread.h>
+#include <cupbop/device_attributes.h>
 #include <cupbop/driver_codes.h>
 #include <cupbop/version.h>
 #include <stdint.h>
@@ -14,7 +16,15 @@
 
 #define __CUPBOP_ENUMERATOR(name, code) name = code,
 typedef enum cudaError_enum { __CUPBOP_DRIVER_RESULTS(__CUPBOP_ENUMERATOR) } CUresult;
-typedef enum CUdevice_attribute_enum { __CUPBOP_DRIVER_ATTRIBUTES(__CUPBOP_ENUMERATOR) } CUdevice_attribute;
+#undef __CUPBOP_ENUMERATOR
+
+#define __CUPBOP_ENUMERATOR(name, driverName, code, member) CU_DEVICE_ATTRIBUTE_##driverName = code,
+typedef enum CUdevice_attribute_enum {
+  __CUPBOP_DEVICE_ATTRIBUTES(__CUPBOP_ENUMERATOR)
+  /* The older names of two */
+  CU_DEVICE_ATTRIBUTE_SHARED_MEMORY_PER_BLOCK = CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK,
+  CU_DEVICE_ATTRIBUTE_REGISTERS_PER_BLOCK = CU_DEVICE_ATTRIBUTE_MAX_REGISTERS_PER_BLOCK
+} CUdevice_attribute;
 #undef __CUPBOP_ENUMERATOR
 
 typedef int CUdevice;
@@ -73,6 +83,9 @@ typedef enum CUevent_flags_enum {
   CU_EVENT_DISABLE_TIMING = 2
 } CUevent_flags;
 typedef enum CUmemAttach_flags_enum { CU_MEM_ATTACH_GLOBAL = 1, CU_MEM_ATTACH_HOST = 2 } CUmemAttach_flags;
+
+#define CU_STREAM_LEGACY ((CUstream)0x1)
+#define CU_STREAM_PER_THREAD ((CUstream)0x2)
 
 #define CU_MEMHOSTALLOC_PORTABLE 0x01
 #define CU_MEMHOSTALLOC_DEVICEMAP 0x02

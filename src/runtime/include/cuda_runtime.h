@@ -62,6 +62,11 @@ static cudaError_t cudaMallocAsync(__T** __pointer, size_t __size, cudaMemPool_t
   return cudaMallocFromPoolAsync((void**)__pointer, __size, __pool, __stream);
 }
 
+template <class __T>
+cudaError_t cudaUserObjectCreate(cudaUserObject_t* __object, __T* __target, unsigned __count, unsigned __flags) {
+  return cudaUserObjectCreate(__object, __target, [](void* __own) { delete (__T*)__own; }, __count, __flags);
+}
+
 inline cudaError_t cudaEventCreate(cudaEvent_t* __event, unsigned __flags) {
   return cudaEventCreateWithFlags(__event, __flags);
 }
@@ -106,6 +111,51 @@ static cudaError_t cudaMemcpyFromSymbolAsync(void* __to, const __T& __symbol, si
                                              cudaMemcpyKind __kind = cudaMemcpyDeviceToHost,
                                              cudaStream_t __stream = 0) {
   return cudaMemcpyFromSymbolAsync(__to, __cupbop_symbol(__symbol), __size, __offset, __kind, __stream);
+}
+
+template <class __T>
+cudaError_t cudaGraphAddMemcpyNodeToSymbol(cudaGraphNode_t* __node, cudaGraph_t __graph, const cudaGraphNode_t* __after,
+                                           size_t __count, const __T& __symbol, const void* __from, size_t __size,
+                                           size_t __offset, cudaMemcpyKind __kind) {
+  return cudaGraphAddMemcpyNodeToSymbol(__node, __graph, __after, __count, __cupbop_symbol(__symbol), __from, __size,
+                                        __offset, __kind);
+}
+
+template <class __T>
+cudaError_t cudaGraphAddMemcpyNodeFromSymbol(cudaGraphNode_t* __node, cudaGraph_t __graph,
+                                             const cudaGraphNode_t* __after, size_t __count, void* __to,
+                                             const __T& __symbol, size_t __size, size_t __offset,
+                                             cudaMemcpyKind __kind) {
+  return cudaGraphAddMemcpyNodeFromSymbol(__node, __graph, __after, __count, __to, __cupbop_symbol(__symbol), __size,
+                                          __offset, __kind);
+}
+
+template <class __T>
+cudaError_t cudaGraphMemcpyNodeSetParamsToSymbol(cudaGraphNode_t __node, const __T& __symbol, const void* __from,
+                                                 size_t __size, size_t __offset, cudaMemcpyKind __kind) {
+  return cudaGraphMemcpyNodeSetParamsToSymbol(__node, __cupbop_symbol(__symbol), __from, __size, __offset, __kind);
+}
+
+template <class __T>
+cudaError_t cudaGraphMemcpyNodeSetParamsFromSymbol(cudaGraphNode_t __node, void* __to, const __T& __symbol,
+                                                   size_t __size, size_t __offset, cudaMemcpyKind __kind) {
+  return cudaGraphMemcpyNodeSetParamsFromSymbol(__node, __to, __cupbop_symbol(__symbol), __size, __offset, __kind);
+}
+
+template <class __T>
+cudaError_t cudaGraphExecMemcpyNodeSetParamsToSymbol(cudaGraphExec_t __executable, cudaGraphNode_t __node,
+                                                     const __T& __symbol, const void* __from, size_t __size,
+                                                     size_t __offset, cudaMemcpyKind __kind) {
+  return cudaGraphExecMemcpyNodeSetParamsToSymbol(__executable, __node, __cupbop_symbol(__symbol), __from, __size,
+                                                  __offset, __kind);
+}
+
+template <class __T>
+cudaError_t cudaGraphExecMemcpyNodeSetParamsFromSymbol(cudaGraphExec_t __executable, cudaGraphNode_t __node, void* __to,
+                                                       const __T& __symbol, size_t __size, size_t __offset,
+                                                       cudaMemcpyKind __kind) {
+  return cudaGraphExecMemcpyNodeSetParamsFromSymbol(__executable, __node, __to, __cupbop_symbol(__symbol), __size,
+                                                    __offset, __kind);
 }
 
 /* Kernels named by the function itself */
@@ -222,6 +272,13 @@ template <class __T>
 cudaError_t cudaOccupancyMaxPotentialBlockSizeWithFlags(int* __gridSize, int* __blockSize, __T __entry,
                                                         size_t __shared = 0, int __limit = 0, unsigned = 0) {
   return cudaOccupancyMaxPotentialBlockSize(__gridSize, __blockSize, __entry, __shared, __limit);
+}
+
+template <class __T, class __SharedSize>
+cudaError_t cudaOccupancyMaxPotentialBlockSizeVariableSMemWithFlags(int* __gridSize, int* __blockSize, __T __entry,
+                                                                    __SharedSize __sharedSize, int __limit = 0,
+                                                                    unsigned = 0) {
+  return cudaOccupancyMaxPotentialBlockSizeVariableSMem(__gridSize, __blockSize, __entry, __sharedSize, __limit);
 }
 
 #include <cupbop/api/older_forms.h>

@@ -31,9 +31,12 @@ cudaError_t cudaRuntimeGetVersion(int* __version);
 cudaError_t cudaGetDeviceCount(int* __count);
 cudaError_t cudaGetDevice(int* __ordinal);
 cudaError_t cudaSetDevice(int __ordinal);
+cudaError_t cudaSetValidDevices(int* __ordinals, int __count);
+cudaError_t cudaInitDevice(int __ordinal, unsigned __deviceFlags, unsigned __flags);
 cudaError_t cudaChooseDevice(int* __ordinal, const struct cudaDeviceProp* __wanted);
 cudaError_t cudaGetDeviceProperties(struct cudaDeviceProp* __properties, int __ordinal);
 cudaError_t cudaDeviceGetAttribute(int* __value, enum cudaDeviceAttr __which, int __ordinal);
+cudaError_t cudaDeviceGetTexture1DLinearMaxWidth(size_t* __width, const cudaChannelFormatDesc* __format, int __ordinal);
 cudaError_t cudaSetDeviceFlags(unsigned __flags);
 cudaError_t cudaGetDeviceFlags(unsigned* __flags);
 cudaError_t cudaDeviceSetLimit(enum cudaLimit __limit, size_t __value);
@@ -95,6 +98,9 @@ cudaError_t cudaMemcpyFromSymbol(void* __to, const void* __symbol, size_t __size
                                  enum cudaMemcpyKind __kind __CUPBOP_DEFAULT(cudaMemcpyDeviceToHost));
 cudaError_t cudaMemcpyFromSymbolAsync(void* __to, const void* __symbol, size_t __size, size_t __offset,
                                       enum cudaMemcpyKind __kind, cudaStream_t __stream __CUPBOP_DEFAULT(0));
+cudaError_t cudaMemcpyBatchAsync(void* const* __targets, const void* const* __sources, const size_t* __sizes,
+                                 size_t __count, cudaMemcpyAttributes* __attributes, size_t* __firsts, size_t __runs,
+                                 cudaStream_t __stream);
 cudaError_t cudaMemset(void* __to, int __value, size_t __size);
 cudaError_t cudaMemsetAsync(void* __to, int __value, size_t __size, cudaStream_t __stream __CUPBOP_DEFAULT(0));
 cudaError_t cudaMemset2D(void* __to, size_t __pitch, int __value, size_t __width, size_t __height);
@@ -113,6 +119,7 @@ cudaError_t cudaStreamGetId(cudaStream_t __stream, unsigned long long* __id);
 cudaError_t cudaStreamGetDevice(cudaStream_t __stream, int* __ordinal);
 cudaError_t cudaStreamGetAttribute(cudaStream_t __stream, cudaStreamAttrID __which, cudaStreamAttrValue* __value);
 cudaError_t cudaStreamSetAttribute(cudaStream_t __stream, cudaStreamAttrID __which, const cudaStreamAttrValue* __value);
+cudaError_t cudaStreamCopyAttributes(cudaStream_t __to, cudaStream_t __from);
 cudaError_t cudaStreamDestroy(cudaStream_t __stream);
 cudaError_t cudaStreamSynchronize(cudaStream_t __stream);
 cudaError_t cudaStreamQuery(cudaStream_t __stream);
@@ -141,6 +148,7 @@ cudaError_t cudaLaunchCooperativeKernel(const void* __entry, dim3 __grid, dim3 _
                                         size_t __dynamicShared, cudaStream_t __stream);
 cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t* __configuration, const void* __entry, void** __arguments);
 cudaError_t cudaFuncGetName(const char** __name, const void* __entry);
+cudaError_t cudaFuncGetParamInfo(const void* __entry, size_t __index, size_t* __offset, size_t* __size);
 cudaError_t cudaFuncGetAttributes(struct cudaFuncAttributes* __attributes, const void* __entry);
 cudaError_t cudaFuncSetAttribute(const void* __entry, enum cudaFuncAttribute __which, int __value);
 cudaError_t cudaFuncSetCacheConfig(const void* __entry, enum cudaFuncCache __preference);
@@ -158,6 +166,8 @@ cudaError_t cudaConfigureCall(dim3 __grid, dim3 __threads, size_t __dynamicShare
                               cudaStream_t __stream __CUPBOP_DEFAULT(0));
 cudaError_t cudaSetupArgument(const void* __value, size_t __size, size_t __offset);
 cudaError_t cudaLaunch(const void* __entry);
+cudaError_t cudaSetDoubleForDevice(double* __value);
+cudaError_t cudaSetDoubleForHost(double* __value);
 
 #include <cupbop/api/arrays.h>
 #include <cupbop/api/graphs.h>

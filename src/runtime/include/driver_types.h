@@ -13,6 +13,9 @@
 
 #define __CUPBOP_ENUMERATOR(name, code, detail) name = code,
 typedef enum cudaError { __CUPBOP_ERRORS(__CUPBOP_ENUMERATOR) cudaErrorApiFailureBase = 10000 } cudaError_t;
+#undef __CUPBOP_ENUMERATOR
+
+#define __CUPBOP_ENUMERATOR(name, driverName, code, member) name = code,
 enum cudaDeviceAttr { __CUPBOP_DEVICE_ATTRIBUTES(__CUPBOP_ENUMERATOR) cudaDevAttrMax };
 #undef __CUPBOP_ENUMERATOR
 
@@ -125,6 +128,7 @@ struct cudaFuncAttributes {
 #define cudaDeviceLmemResizeToMax 0x10
 #define cudaDeviceSyncMemops 0x80
 #define cudaDeviceMask 0xff
+#define cudaInitDeviceFlagsAreValid 0x01
 
 #define cudaCpuDeviceId (-1)
 #define cudaInvalidDeviceId (-2)
@@ -183,7 +187,13 @@ struct cudaDeviceProp {
   int canMapHostMemory, unifiedAddressing, managedMemory, concurrentManagedAccess, directManagedMemAccessFromHost;
   int pageableMemoryAccess, pageableMemoryAccessUsesHostPageTables, hostNativeAtomicSupported;
   int hostRegisterSupported, canUseHostPointerForRegisteredMem, memoryPoolsSupported, ipcEventSupported;
+  int hostRegisterReadOnlySupported, sparseCudaArraySupported, deferredMappingCudaArraySupported;
+  int timelineSemaphoreInteropSupported, gpuDirectRDMASupported;
+  unsigned memoryPoolSupportedHandleTypes;
 };
+
+/* What cudaChooseDevice was given before CUDA 12, to ask for nothing in particular. */
+#define cudaDevicePropDontCare {{0}}
 
 /* clang-format off */
 #include <cupbop/types/arrays.h>

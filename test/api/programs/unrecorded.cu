@@ -1,5 +1,6 @@
 // What has no recorded answer: removed interfaces, several devices and several processes. It is built for per-thread
 // streams.
+#include <cuda.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -65,6 +66,7 @@ void piecemeal() {
     cudaLaunch(entry);
   }
   list("piecemeal", value, 1);
+  show("by name", cudaFuncSetCacheConfig("scale", cudaFuncCachePreferL1));
   show("unconfigured", cudaLaunch(scale));
 }
 
@@ -76,10 +78,19 @@ void waitingParents() {
 
 // On one stream the second kernel would never start.
 void perThread() {
-  int* flag = managedZeros(1);
+  int* flag = managedZeros(2);
   waitFor<<<1, 1>>>(flag);
   std::thread([&] { cudaMemset(flag, 1, 1); }).join();
   list("own streams", flag, 1);
+  waitFor<<<1, 1>>>(flag + 1);
+  std::thread([&] { cuMemsetD32(CUdeviceptr(flag + 1), 2, 1); }).join();
+  list("the driver's too", flag, 2);
+}
+
+void blockingLaunches() {
+  setenv("CUDA_LAUNCH_BLOCKING", "1", 1);
+  waitFor<<<1, 1>>>(nullptr);
+  show("at once", cudaGetLastError());
 }
 
 void devices() {
@@ -150,6 +161,7 @@ int main(int, char** arguments) {
                                     {"piecemeal", piecemeal},
                                     {"waiting parents", waitingParents},
                                     {"per thread", perThread},
+                                    {"blocking launches", blockingLaunches},
                                     {"processes", processes},
                                     {"devices", devices}});
 }

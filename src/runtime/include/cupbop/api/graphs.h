@@ -38,6 +38,11 @@ cudaError_t cudaGraphAddKernelNode(cudaGraphNode_t* __node, cudaGraph_t __graph,
                                    size_t __count, const cudaKernelNodeParams* __parameters);
 cudaError_t cudaGraphKernelNodeGetParams(cudaGraphNode_t __node, cudaKernelNodeParams* __parameters);
 cudaError_t cudaGraphKernelNodeSetParams(cudaGraphNode_t __node, const cudaKernelNodeParams* __parameters);
+cudaError_t cudaGraphKernelNodeGetAttribute(cudaGraphNode_t __node, cudaKernelNodeAttrID __which,
+                                            cudaKernelNodeAttrValue* __value);
+cudaError_t cudaGraphKernelNodeSetAttribute(cudaGraphNode_t __node, cudaKernelNodeAttrID __which,
+                                            const cudaKernelNodeAttrValue* __value);
+cudaError_t cudaGraphKernelNodeCopyAttributes(cudaGraphNode_t __to, cudaGraphNode_t __from);
 cudaError_t cudaGraphAddMemcpyNode(cudaGraphNode_t* __node, cudaGraph_t __graph, const cudaGraphNode_t* __after,
                                    size_t __count, const cudaMemcpy3DParms* __parameters);
 cudaError_t cudaGraphMemcpyNodeGetParams(cudaGraphNode_t __node, cudaMemcpy3DParms* __parameters);
@@ -55,6 +60,17 @@ cudaError_t cudaGraphAddMemcpyNode1D(cudaGraphNode_t* __node, cudaGraph_t __grap
                                      enum cudaMemcpyKind __kind);
 cudaError_t cudaGraphMemcpyNodeSetParams1D(cudaGraphNode_t __node, void* __to, const void* __from, size_t __size,
                                            enum cudaMemcpyKind __kind);
+cudaError_t cudaGraphAddMemcpyNodeToSymbol(cudaGraphNode_t* __node, cudaGraph_t __graph, const cudaGraphNode_t* __after,
+                                           size_t __count, const void* __symbol, const void* __from, size_t __size,
+                                           size_t __offset, enum cudaMemcpyKind __kind);
+cudaError_t cudaGraphAddMemcpyNodeFromSymbol(cudaGraphNode_t* __node, cudaGraph_t __graph,
+                                             const cudaGraphNode_t* __after, size_t __count, void* __to,
+                                             const void* __symbol, size_t __size, size_t __offset,
+                                             enum cudaMemcpyKind __kind);
+cudaError_t cudaGraphMemcpyNodeSetParamsToSymbol(cudaGraphNode_t __node, const void* __symbol, const void* __from,
+                                                 size_t __size, size_t __offset, enum cudaMemcpyKind __kind);
+cudaError_t cudaGraphMemcpyNodeSetParamsFromSymbol(cudaGraphNode_t __node, void* __to, const void* __symbol,
+                                                   size_t __size, size_t __offset, enum cudaMemcpyKind __kind);
 cudaError_t cudaGraphAddChildGraphNode(cudaGraphNode_t* __node, cudaGraph_t __graph, const cudaGraphNode_t* __after,
                                        size_t __count, cudaGraph_t __child);
 cudaError_t cudaGraphChildGraphNodeGetGraph(cudaGraphNode_t __node, cudaGraph_t* __child);
@@ -82,6 +98,8 @@ cudaError_t cudaGraphInstantiate(cudaGraphExec_t* __executable, cudaGraph_t __gr
                                  unsigned long long __flags __CUPBOP_DEFAULT(0));
 cudaError_t cudaGraphInstantiateWithFlags(cudaGraphExec_t* __executable, cudaGraph_t __graph,
                                           unsigned long long __flags __CUPBOP_DEFAULT(0));
+cudaError_t cudaGraphInstantiateWithParams(cudaGraphExec_t* __executable, cudaGraph_t __graph,
+                                           cudaGraphInstantiateParams* __parameters);
 cudaError_t cudaGraphUpload(cudaGraphExec_t __executable, cudaStream_t __stream);
 cudaError_t cudaGraphLaunch(cudaGraphExec_t __executable, cudaStream_t __stream);
 cudaError_t cudaGraphExecDestroy(cudaGraphExec_t __executable);
@@ -100,6 +118,12 @@ cudaError_t cudaGraphExecHostNodeSetParams(cudaGraphExec_t __executable, cudaGra
                                            const cudaHostNodeParams* __parameters);
 cudaError_t cudaGraphExecMemcpyNodeSetParams1D(cudaGraphExec_t __executable, cudaGraphNode_t __node, void* __to,
                                                const void* __from, size_t __size, enum cudaMemcpyKind __kind);
+cudaError_t cudaGraphExecMemcpyNodeSetParamsToSymbol(cudaGraphExec_t __executable, cudaGraphNode_t __node,
+                                                     const void* __symbol, const void* __from, size_t __size,
+                                                     size_t __offset, enum cudaMemcpyKind __kind);
+cudaError_t cudaGraphExecMemcpyNodeSetParamsFromSymbol(cudaGraphExec_t __executable, cudaGraphNode_t __node, void* __to,
+                                                       const void* __symbol, size_t __size, size_t __offset,
+                                                       enum cudaMemcpyKind __kind);
 cudaError_t cudaGraphExecChildGraphNodeSetParams(cudaGraphExec_t __executable, cudaGraphNode_t __node,
                                                  cudaGraph_t __child);
 cudaError_t cudaGraphExecEventRecordNodeSetEvent(cudaGraphExec_t __executable, cudaGraphNode_t __node,
@@ -108,6 +132,17 @@ cudaError_t cudaGraphExecEventWaitNodeSetEvent(cudaGraphExec_t __executable, cud
                                                cudaEvent_t __event);
 cudaError_t cudaGraphNodeSetEnabled(cudaGraphExec_t __executable, cudaGraphNode_t __node, unsigned __enabled);
 cudaError_t cudaGraphNodeGetEnabled(cudaGraphExec_t __executable, cudaGraphNode_t __node, unsigned* __enabled);
+
+/* User objects */
+
+cudaError_t cudaUserObjectCreate(cudaUserObject_t* __object, void* __target, cudaHostFn_t __destroy, unsigned __count,
+                                 unsigned __flags);
+cudaError_t cudaUserObjectRetain(cudaUserObject_t __object, unsigned __count __CUPBOP_DEFAULT(1));
+cudaError_t cudaUserObjectRelease(cudaUserObject_t __object, unsigned __count __CUPBOP_DEFAULT(1));
+cudaError_t cudaGraphRetainUserObject(cudaGraph_t __graph, cudaUserObject_t __object,
+                                      unsigned __count __CUPBOP_DEFAULT(1), unsigned __flags __CUPBOP_DEFAULT(0));
+cudaError_t cudaGraphReleaseUserObject(cudaGraph_t __graph, cudaUserObject_t __object,
+                                       unsigned __count __CUPBOP_DEFAULT(1));
 
 /* Stream capture */
 

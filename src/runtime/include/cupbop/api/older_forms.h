@@ -69,6 +69,11 @@ static inline cudaError_t cudaStreamUpdateCaptureDependencies(cudaStream_t __str
   return cudaStreamUpdateCaptureDependencies(__stream, __after, 0, __count, __flags);
 }
 
+/* The names that the present forms had in CUDA 11 and 12 */
 #define cudaStreamGetCaptureInfo_v2 cudaStreamGetCaptureInfo
+#define cudaMemAdvise_v2 cudaMemAdvise
+#define cudaMemPrefetchAsync_v2 cudaMemPrefetchAsync
+#define cudaGetDeviceProperties_v2 cudaGetDeviceProperties
+#define cudaEventElapsedTime_v2 cudaEventElapsedTime
 
 #endif

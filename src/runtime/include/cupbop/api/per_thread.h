@@ -21,7 +21,12 @@
   ROW(cudaEventRecordWithFlags, 3) ROW(cudaLaunchKernel, 6) ROW(cudaLaunchCooperativeKernel, 6) \
   ROW(cudaLaunchKernelExC, 3) ROW(cudaLaunch, 1) ROW(cudaGraphLaunch, 2) ROW(cudaGraphUpload, 2) \
   ROW(cudaStreamBeginCapture, 2) ROW(cudaStreamBeginCaptureToGraph, 6) ROW(cudaStreamEndCapture, 2) \
-  ROW(cudaStreamIsCapturing, 2) ROW(cudaStreamGetCaptureInfo, 7) ROW(cudaStreamUpdateCaptureDependencies, 5)
+  ROW(cudaStreamIsCapturing, 2) ROW(cudaStreamGetCaptureInfo, 7) ROW(cudaStreamUpdateCaptureDependencies, 5) \
+  ROW(cudaMemcpyBatchAsync, 8) ROW(cudaStreamCopyAttributes, 2) ROW(cudaGraphInstantiateWithParams, 3) \
+  ROW(cuMemcpy, 3) ROW(cuMemcpyAsync, 4) ROW(cuMemcpyHtoD, 3) ROW(cuMemcpyHtoDAsync, 4) ROW(cuMemcpyDtoH, 3) \
+  ROW(cuMemcpyDtoHAsync, 4) ROW(cuMemcpyDtoD, 3) ROW(cuMemcpyDtoDAsync, 4) ROW(cuMemsetD8, 3) ROW(cuMemsetD8Async, 4) \
+  ROW(cuMemsetD16, 3) ROW(cuMemsetD16Async, 4) ROW(cuMemsetD32, 3) ROW(cuMemsetD32Async, 4) \
+  ROW(cuStreamSynchronize, 1) ROW(cuStreamQuery, 1) ROW(cuStreamWaitEvent, 3) ROW(cuEventRecord, 2)
 /* clang-format on */
 
 #ifdef CUDA_API_PER_THREAD_DEFAULT_STREAM

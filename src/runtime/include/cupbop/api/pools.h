@@ -24,6 +24,10 @@ cudaError_t cudaMemPrefetchAsync(const void* __pointer, size_t __size, cudaMemLo
                                  cudaStream_t __stream __CUPBOP_DEFAULT(0));
 cudaError_t cudaMemAdvise(const void* __pointer, size_t __size, enum cudaMemoryAdvise __advice,
                           cudaMemLocation __location);
+cudaError_t cudaMemRangeGetAttribute(void* __value, size_t __bytes, enum cudaMemRangeAttribute __which,
+                                     const void* __pointer, size_t __size);
+cudaError_t cudaMemRangeGetAttributes(void** __values, size_t* __bytes, enum cudaMemRangeAttribute* __which,
+                                      size_t __count, const void* __pointer, size_t __size);
 cudaError_t cudaStreamAttachMemAsync(cudaStream_t __stream, void* __pointer, size_t __size __CUPBOP_DEFAULT(0),
                                      unsigned __flags __CUPBOP_DEFAULT(cudaMemAttachSingle));
 

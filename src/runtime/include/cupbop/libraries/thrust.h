@@ -80,7 +80,7 @@ Out copy_n(execution_policy<Derived>& policy, In first, Size count, Out result) 
     complete(policy, library::forEachIndex(queue_of(policy), count, move));
     return result + count;
   } else {
-    complete(policy);
+    await_turn(policy);
     for (auto from = cuda_cub::unwrap(first); count > 0; --count, ++result) {
       *result = *from;
       if (count > 1) ++from;
@@ -94,7 +94,7 @@ Out copy(execution_policy<Derived>& policy, In first, In last, Out result) {
   if constexpr (is_divisible<In>) {
     return cuda_cub::copy_n(policy, first, last - first, result);
   } else {
-    complete(policy);
+    await_turn(policy);
     for (; first != last; ++first, ++result) *result = *first;
     return result;
   }

@@ -16,11 +16,19 @@ struct Work {
   virtual void run(size_t first, size_t end) const = 0;
 };
 
-// Where work goes, and the library to name if it faults.
+// Where work goes, and the library to name if it faults. Stream 0 is always the legacy stream.
 struct Queue {
   const char* library;
   cudaStream_t stream;
 };
+
+// For a library that is compiled with the program, and so has the program's default stream.
+inline Queue queueInProgram(const char* library, cudaStream_t stream) {
+#ifdef CUDA_API_PER_THREAD_DEFAULT_STREAM
+  if (!stream) stream = cudaStreamPerThread;
+#endif
+  return {library, stream};
+}
 
 // Whether this thread is running a library's work.
 extern __thread bool working __asm__("__cupbop_library_working");
@@ -33,7 +41,9 @@ unsigned threadCount();
 cudaError_t submitWork(Queue queue, size_t items, double cost, Work* work) __asm__("__cupbop_submit_work");
 
 // Waits for the stream, unless work runs on the spot.
-inline cudaError_t finish(Queue queue) { return inDeviceCode() ? cudaSuccess : cudaStreamSynchronize(queue.stream); }
+inline cudaError_t finish(Queue queue) {
+  return inDeviceCode() ? cudaSuccess : cudaStreamSynchronize(queue.stream ? queue.stream : cudaStreamLegacy);
+}
 
 // Has `body(first, end)` called for runs of the items. A graph may do that again and again.
 template <class Body> cudaError_t enqueue(Queue queue, size_t items, double cost, Body body) {

@@ -20,7 +20,7 @@ namespace detail {
 namespace library = ::__cupbop::library;
 using library::ValueOf;
 
-inline library::Queue queue(cudaStream_t stream) { return {"CUB", stream}; }
+inline library::Queue queue(cudaStream_t stream) { return library::queueInProgram("CUB", stream); }
 
 // What an output takes. One that does not say takes what the input gives.
 template <class Out, class In>

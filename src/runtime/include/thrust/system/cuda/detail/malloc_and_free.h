@@ -29,7 +29,7 @@ template <class Derived, class Pointer> void free(execution_policy<Derived>&, Po
 
 // Algorithms come here for each element, so the first test is inline.
 template <class Derived> void await_access(execution_policy<Derived>& policy) {
-  if (__builtin_expect(!__cupbop::library::working, 0)) complete(policy);
+  if (__builtin_expect(!__cupbop::library::working, 0)) await_turn(policy);
 }
 
 // On a GPU these are copies, so a checker must not take them for the host's own accesses.

@@ -17,12 +17,18 @@ inline void throw_on_error(cudaError_t error, const char* what = "Thrust") {
 }
 
 template <class Derived> __cupbop::library::Queue queue_of(execution_policy<Derived>& policy) {
-  return {"Thrust", stream(policy)};
+  return __cupbop::library::queueInProgram("Thrust", stream(policy));
 }
 
 // Throws unless the work that was queued with this status runs to its end.
-template <class Derived> void complete(execution_policy<Derived>& policy, cudaError_t status = cudaSuccess) {
+template <class Derived> void complete(execution_policy<Derived>& policy, cudaError_t status) {
   throw_on_error(status ? status : __cupbop::library::finish(queue_of(policy)));
+}
+
+// Waits for all that a copy would come after. A stream with no work of its own would not wait for the legacy stream.
+template <class Derived> void await_turn(execution_policy<Derived>& policy) {
+  const __cupbop::library::Queue queue = queue_of(policy);
+  complete(policy, queue.stream ? __cupbop::library::enqueue(queue, 0, 0, [](size_t, size_t) {}) : cudaSuccess);
 }
 
 }  // namespace cuda_cub

@@ -1,22 +1,9 @@
-// Peers, and hints on where managed memory should lie. All devices and the host share the one memory, so every device
-// can reach all of it and nothing ever has to move. What is left to do is to check the calls and keep their state.
-#include "allocations.h"
-#include "capture.h"
+// Peers. All devices share the one memory, so every device can reach all of it. What is left to do is to check the
+// calls and keep their state.
 #include "streams.h"
 
 namespace __cupbop {
 namespace {
-
-bool isManaged(const void* start, size_t size) {
-  const Allocation allocation = allocationAt(start);
-  return allocation.type == cudaMemoryTypeManaged && allocation.holds(start, size);
-}
-
-cudaError_t checkLocation(cudaMemLocation location) {
-  if (location.type == cudaMemLocationTypeDevice) return isDevice(location.id) ? cudaSuccess : cudaErrorInvalidDevice;
-  const bool isHost = location.type >= cudaMemLocationTypeHost && location.type <= cudaMemLocationTypeHostNumaCurrent;
-  return isHost ? cudaSuccess : cudaErrorInvalidValue;
-}
 
 cudaError_t changePeer(int peer, bool enable) {
   return apiCall([&] {
@@ -31,30 +18,6 @@ cudaError_t changePeer(int peer, bool enable) {
 }  // namespace __cupbop
 
 using namespace __cupbop;
-
-cudaError_t cudaMemPrefetchAsync(const void* start, size_t size, cudaMemLocation location, unsigned flags,
-                                 cudaStream_t stream) {
-  return streamCall(stream, [&](Stream&) {
-    return flags || !isManaged(start, size) ? cudaErrorInvalidValue : checkLocation(location);
-  });
-}
-
-cudaError_t cudaMemAdvise(const void* start, size_t size, cudaMemoryAdvise advice, cudaMemLocation location) {
-  return apiCall([&] {
-    if (advice < cudaMemAdviseSetReadMostly || advice > cudaMemAdviseUnsetAccessedBy || !isManaged(start, size))
-      return cudaErrorInvalidValue;
-    const bool namesPlace = advice == cudaMemAdviseSetPreferredLocation || advice >= cudaMemAdviseSetAccessedBy;
-    return namesPlace ? checkLocation(location) : cudaSuccess;
-  });
-}
-
-cudaError_t cudaStreamAttachMemAsync(cudaStream_t handle, void* start, size_t size, unsigned flags) {
-  return streamCall(handle, [&](Stream& stream) {
-    const bool isValid = flags == cudaMemAttachGlobal || flags == cudaMemAttachHost ||
-                         (flags == cudaMemAttachSingle && !stream.isLegacy);
-    return isValid && isManaged(start, size) ? cudaSuccess : cudaErrorInvalidValue;
-  });
-}
 
 cudaError_t cudaDeviceCanAccessPeer(int* can, int device, int peer) {
   return report(isDevice(device) && isDevice(peer) ? give(can, device != peer) : cudaErrorInvalidDevice);
