@@ -22,7 +22,7 @@ export function ccclHeaderFlags(): string[] {
 }
 
 /** The name under which a file is included, if it is one of CCCL's. */
-export function nameInCccl(path: string): string | undefined {
+function nameInCccl(path: string): string | undefined {
   const folder = ccclFolder();
   const name = folder !== undefined && path.startsWith(folder) ? relative(folder, path) : "";
   return /^(thrust|cuda|nv|cub)\//.test(name) ? name : undefined;

@@ -10,7 +10,10 @@ import { demand, lackOf, locate } from "./prerequisites.js";
 
 export type BuildArchive = (part: Part) => Promise<RuntimeLibrary>;
 
-/** The symbols of cupbop/libraries/work.h through which Thrust and CUB reach device memory from the host's threads. */
+/**
+ * The symbols of cupbop/libraries/work.h through which Thrust and CUB reach device memory from the host's threads. Only
+ * the native target's runtime has them.
+ */
 const workSymbols = ["__cupbop_submit_work", "__cupbop_library_working"];
 
 function buildLibrary({ name, needs }: LinkedLibrary, build: BuildArchive): Promise<RuntimeLibrary> {
@@ -64,12 +67,11 @@ export async function linkWithLibraries<Result>(
   const archives: string[] = [];
   for (const library of libraries) archives.push((await buildLibrary(library, build)).path);
   try {
-    // A wrapped symbol is undefined. The runtime for workers simply lacks the first, and wasm-ld crashes on a wrap.
-    return await link(options.target === "webgpu" ? workSymbols.map((symbol) => `-Wl,--wrap=${symbol}`) : archives);
+    return await link(archives);
   } catch (error) {
     if (!(error instanceof ToolFailure)) throw error;
     const names: readonly string[] = error.output.toString().match(/\w+/g) ?? [];
-    if (!isNative && names.some((name) => workSymbols.includes(name.replace(/^__wrap_/, ""))))
+    if (!isNative && names.some((name) => workSymbols.includes(name)))
       throw refusal("Thrust's and CUB's device-wide algorithms", options.target);
     const missed = linkedLibraries.filter(
       (library) => !libraries.includes(library) && names.some((name) => library.functions.test(name)),

@@ -8,6 +8,7 @@ import { digest, type Entry, findOrMake, keyOf, lookUp, store, trimCache } from 
 import { runtimeFolder } from "../installation.js";
 import { scratchFile } from "../lifetime.js";
 import { readPrerequisites } from "../make-rule.js";
+import type { Options } from "../options.js";
 import { mapInParallel } from "../parallel.js";
 import { runTool } from "../tool.js";
 import { findBinaryTool, type HostCompiler } from "./host-compiler.js";
@@ -29,23 +30,22 @@ export interface RuntimeLibrary {
   readonly influences: readonly string[];
 }
 
-export function buildRuntimeLibrary(
-  compiler: HostCompiler,
-  userFlags: readonly string[],
-  withChecker = false,
-): Promise<RuntimeLibrary> {
-  const port = compiler.system.runtimePort;
-  const folders = port === undefined ? ["core"] : ["core", port.folder];
-  const otherSources = withChecker ? ["check/whole.cpp"] : [];
-  return buildArchive(compiler, userFlags, { name: "libcupbop.a", folders, otherSources, flags: port?.flags ?? [] });
-}
-
 /** A part of src/runtime that is built into one archive. */
 export interface Part {
   readonly name: string;
   readonly folders: readonly string[];
   readonly otherSources?: readonly string[];
   readonly flags: readonly string[];
+}
+
+/** A source in a later folder takes the place of the one of its name in core/. */
+export function runtimePart({ system: { runtimePort } }: HostCompiler, { kernels, target }: Options): Part {
+  return {
+    name: "libcupbop.a",
+    folders: ["core", ...(runtimePort ? [runtimePort.folder] : []), ...(target === "native" ? [] : ["no_libraries"])],
+    otherSources: kernels === "checked" ? ["check/whole.cpp"] : [],
+    flags: runtimePort?.flags ?? [],
+  };
 }
 
 export async function buildArchive(

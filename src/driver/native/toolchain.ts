@@ -4,7 +4,6 @@ import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
 import { Failure } from "../../diagnostic.js";
 import { tokenize } from "../../frontend/tokens.js";
-import { isSystemHeader } from "../installation.js";
 import * as libraries from "../libraries/compiling.js";
 import { type BuildArchive, linkWithLibraries, prepareLibraries } from "../libraries/linking.js";
 import { scratchFile, scratchFolder } from "../lifetime.js";
@@ -20,7 +19,7 @@ import { thisMachinesCpu } from "./cpu.js";
 import * as foreign from "./foreign-toolkit.js";
 import { findBinaryTool, findHostCompiler, type HostCompiler } from "./host-compiler.js";
 import { legacyLinkFlags, withLegacyAdvice } from "./legacy-flags.js";
-import { buildArchive, buildRuntimeLibrary, type RuntimeLibrary } from "./runtime-library.js";
+import { buildArchive, type RuntimeLibrary, runtimePart } from "./runtime-library.js";
 import { findOwnSdkLibrary } from "./sdk-libraries.js";
 import { refuseWhatSystemLacks } from "./systems.js";
 
@@ -167,8 +166,8 @@ export class NativeToolchain implements Toolchain {
   influences(): readonly string[] {
     const read = [...this.dependencies.values()].flat();
     // A file that appears in one of these folders could be found before the one that was read.
-    const folders = [...flags.searchedFolders(this.options), ...read.filter(isUsersFile).map(dirname)];
-    const rivals = rivalsOf(read.filter(isUsersFile), [...new Set(folders)]);
+    const folders = [...flags.searchedFolders(this.options), ...read.filter(libraries.isUsersFile).map(dirname)];
+    const rivals = rivalsOf(read.filter(libraries.isUsersFile), [...new Set(folders)]);
     const flagFiles = this.options.hostFlags.filter((flag) => flag.startsWith("@")).map((flag) => flag.slice(1));
     const all = new Set([this.compiler.path, ...flagFiles, ...read, ...folders, ...rivals, ...this.otherInfluences]);
     return [...all].filter((path) => !isWithin(scratchFolder(), path));
@@ -181,12 +180,7 @@ export class NativeToolchain implements Toolchain {
   };
 
   protected runtimeLibrary(): Promise<RuntimeLibrary> {
-    const userFlags = [...this.options.macros, ...this.options.hostFlags];
-    const withChecker = this.options.kernels === "checked";
-    return (this.runtime ??= buildRuntimeLibrary(this.compiler, userFlags, withChecker).then((library) => {
-      this.otherInfluences.push(...library.influences);
-      return library;
-    }));
+    return (this.runtime ??= this.buildLibrary(runtimePart(this.compiler, this.options)));
   }
 
   /** Notes and vets the files that a linker's trace lists, apart from the runtime's. */
@@ -224,7 +218,7 @@ export class NativeToolchain implements Toolchain {
       source,
       files.map((file) => view.restore(file)),
     );
-    const next = view.next(files.filter((file) => isUsersFile(view.restore(file))));
+    const next = view.next(files.filter((file) => libraries.isUsersFile(view.restore(file))));
     if (next !== undefined) return this.readSource(source, args, outputArgs, next);
     const restore = (messages: Buffer): Buffer => Buffer.from(view.restore(messages.toString("latin1")), "latin1");
     if (outcome instanceof ToolFailure) throw new ToolFailure(outcome.message, restore(outcome.output));
@@ -235,7 +229,7 @@ export class NativeToolchain implements Toolchain {
   private noteHeaders(source: string, files: readonly string[]): void {
     foreign.refuseToolkitHeaders(source, files);
     libraries.refuseCcclsCub(files);
-    files.slice(1).filter(isUsersFile).forEach(checkSourceText);
+    files.slice(1).filter(libraries.isUsersFile).forEach(checkSourceText);
     this.dependencies.set(source, [...new Set([...this.dependenciesOf(source), ...files])]);
   }
 
@@ -297,9 +291,4 @@ function rivalsOf(headers: readonly string[], folders: readonly string[]): strin
   const nested = new Set(names.filter((name) => name.includes("/") && !name.startsWith("../")));
   const subfolders = new Set([...nested].map(dirname));
   return folders.flatMap((folder) => [...subfolders].map((subfolder) => join(folder, subfolder)));
-}
-
-function isUsersFile(path: string): boolean {
-  if (libraries.nameInCccl(path) !== undefined) return false;
-  return !isSystemHeader(path);
 }

@@ -1,7 +1,7 @@
 // The environment in which a build finds our toolkit, whichever way it looks: on PATH, through one of the customary
 // variables, or by a path that its Makefile spells out (see toolkit.mk).
 
-import { existsSync, readdirSync, statSync } from "node:fs";
+import { readdirSync } from "node:fs";
 import { machine } from "node:os";
 import { delimiter, join } from "node:path";
 import { environmentWithoutToolkit } from "../native/foreign-toolkit.js";
@@ -28,9 +28,17 @@ const compilerName = new RegExp(
 
 /** The C and C++ compilers for this machine: of each name, the one that PATH gives. */
 export function compilersOnPath(): string[] {
-  const folders = searchPath().filter((folder) => existsSync(folder) && statSync(folder).isDirectory());
-  const names = new Set(folders.flatMap((folder) => readdirSync(folder).filter((name) => compilerName.test(name))));
+  const names = new Set(searchPath().flatMap((folder) => namesIn(folder).filter((name) => compilerName.test(name))));
   return [...names].flatMap((name) => findProgram(name) ?? []);
+}
+
+/** PATH often names folders that are gone, or are another user's. */
+function namesIn(folder: string): string[] {
+  try {
+    return readdirSync(folder);
+  } catch {
+    return [];
+  }
 }
 
 /** Overrides for the environment of a build. */

@@ -55,8 +55,8 @@ class WorkersToolchain extends NativeToolchain {
     if (linkAs === "relocatable") return this.runLinker(["-mwasm64", "--relocatable"], inputs, [], output);
     const linked = scratchFile(".wasm");
     const libraries = [(await this.runtimeLibrary()).path, ...this.emscripten.libraries];
-    await linkWithLibraries(this.options, this.buildLibrary, (added) =>
-      this.runLinker([...linkerFlags(linkAs, mostPages), ...linkerOperands(added)], inputs, libraries, linked),
+    await linkWithLibraries(this.options, this.buildLibrary, () =>
+      this.runLinker(linkerFlags(linkAs, mostPages), inputs, libraries, linked),
     );
     const wasmOpt = (args: readonly string[]): Promise<Buffer> =>
       this.run(this.emscripten.wasmOpt, args).then(({ stdout }) => stdout);
