@@ -6,6 +6,7 @@
 // Nodes are immutable and may be shared. Variables, labels and storage are compared by identity, not by name.
 
 import type { Location } from "../diagnostic.js";
+import type { RuntimeCallName } from "./calls.js";
 import type { IntrinsicName } from "./intrinsics.js";
 import type { Type } from "./types.js";
 
@@ -129,6 +130,13 @@ export type Statement = { readonly location?: Location | undefined } & (
   | { readonly kind: "fence"; readonly scope: "block" | "device" }
   /** Device printf. The format is latin1 text, and the operands have had C's promotions. */
   | { readonly kind: "print"; readonly format: string; readonly operands: readonly Expression[] }
+  /** Calls the runtime, once for each thread. It has a target if the function has a result. */
+  | {
+      readonly kind: "call";
+      readonly name: RuntimeCallName;
+      readonly target?: Variable | undefined;
+      readonly operands: readonly Expression[];
+    }
   /** Ends the launch with an error: a failed assert if it has the assertion's text, else `__trap()`. */
   | { readonly kind: "trap"; readonly assertion?: string | undefined }
   | { readonly kind: "if"; readonly condition: Expression; readonly then: Body; readonly else: Body }

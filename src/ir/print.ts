@@ -90,6 +90,8 @@ function verbOf(statement: Statement, name: Namer): string {
       return statement.operator;
     case "fence":
       return `fence ${statement.scope}`;
+    case "call":
+      return `call ${statement.name}`;
     case "print":
       return `print ${JSON.stringify(statement.format)}`;
     case "trap":

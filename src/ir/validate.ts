@@ -1,6 +1,7 @@
 // Checks what kernel.ts promises and TypeScript cannot: the types of operands, and that each exit is inside its label.
 // A kernel that fails shows a fault in the compiler, never in the user's program.
 
+import { type RuntimeCall, runtimeCalls } from "./calls.js";
 import { intrinsics } from "./intrinsics.js";
 import type {
   AtomicOperator,
@@ -113,6 +114,10 @@ function isValidStatement(statement: Statement): boolean {
       const { operator, target, operands } = statement;
       const isValidTarget = !target || (target.type === "u32" && operator !== "syncWarp");
       return isValidTarget && haveTypes(operands, collectiveOperands[operator]);
+    }
+    case "call": {
+      const { parameters, result }: RuntimeCall = runtimeCalls[statement.name];
+      return statement.target?.type === result && haveTypes(statement.operands, parameters);
     }
     case "vote":
       return statement.target.type === "u32" && statement.predicate.type === "bool";

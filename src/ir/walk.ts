@@ -70,6 +70,7 @@ export function operandsOf(statement: Statement): readonly Expression[] {
       return [statement.address, statement.value, ...(statement.expected ? [statement.expected] : [])];
     case "collective":
     case "print":
+    case "call":
       return statement.operands;
     case "vote":
       return [statement.predicate];
@@ -99,6 +100,7 @@ export function mapOperands(statement: Statement, rewrite: Rewrite): Statement {
     }
     case "collective":
     case "print":
+    case "call":
       return { ...statement, operands: statement.operands.map((operand) => rewrite(operand)) };
     case "vote":
       return { ...statement, predicate: rewrite(statement.predicate) };

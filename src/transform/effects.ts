@@ -16,7 +16,7 @@ const unnamedIn = (space: Space): string => `unnamed in ${space}`;
 function orders(statement: Statement): boolean {
   if (statement.kind === "atomic") return statement.target !== undefined;
   const isVolatile = "volatile" in statement && statement.volatile;
-  return isVolatile || isBarrier(statement) || statement.kind === "fence" || statement.kind === "collective";
+  return isVolatile || isBarrier(statement) || ["fence", "collective", "call"].includes(statement.kind);
 }
 
 export function changes(statement: Statement): readonly Changeable[] {

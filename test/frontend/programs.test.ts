@@ -7,13 +7,16 @@ import { cupbop, runFile, succeeded } from "../support/index.js";
 
 const sourceOf = (name) => path.join(import.meta.dirname, name);
 
-test.for(["expressions.cu", "classes.cu", "templates.cu"])("%s gives the same compiled as on fibers", async (name) => {
-  const outputWith = async (kernels) =>
-    succeeded(await runFile(sourceOf(name), ["-std=c++17", "-w", "--fmad=false", "--kernels", kernels]));
-  const expected = await outputWith("fibers");
-  expect(expected).toMatch(/^status 0\nline \d+\.\d thread \d: /);
-  expect(await outputWith("compiled")).toBe(expected);
-});
+test.for(["expressions.cu", "classes.cu", "templates.cu", "heap.cu"])(
+  "%s gives the same compiled as on fibers",
+  async (name) => {
+    const outputWith = async (kernels) =>
+      succeeded(await runFile(sourceOf(name), ["-std=c++17", "-w", "--fmad=false", "--kernels", kernels]));
+    const expected = await outputWith("fibers");
+    expect(expected).toMatch(/^status 0\nline \d+\.\d thread \d: /);
+    expect(await outputWith("compiled")).toBe(expected);
+  },
+);
 
 test("a kernel that cannot be lowered keeps its fibers, with the reason and its line", async () => {
   const file = sourceOf("refused.cu");

@@ -20,11 +20,14 @@ struct Packed { char c; int i; };
 #pragma pack(pop)
 __global__ void packed(Packed* p) { p->i = 1; }  // it uses 'Packed', which is packed
 
-__global__ void heap(int** out) { *out = new int; }  // it allocates with 'new'
-__global__ void library(void** out) { *out = malloc(4); }  // it calls 'malloc', which is not defined in this file
+struct Owner { __device__ ~Owner() {} };
+__global__ void owners(Owner** out) { *out = new Owner[2]; }  // it has an array of objects with destructors on the heap
+struct Pooled { __device__ void* operator new(size_t) noexcept { return nullptr; } };
+__global__ void pooled(Pooled** out) { *out = new Pooled; }  // it has its own 'operator new' or 'delete'
+__global__ void library(int* out) { *out = rand(); }  // it calls 'rand', which is not defined in this file
 __global__ void counter(int* out) { static int n; *out = n++; }  // it has the static variable 'n'
 __global__ void wide(int* out) { *out = (__int128)*out * 3 >> 70; }  // it uses the type '__int128'
-__global__ void list(int* out) { for (int i : {1, 2}) *out += i; }  // it uses std::initializer_list
+__global__ void list(int* out) { auto all = {1, 2}; *out = all.size(); }  // it uses std::initializer_list
 __global__ void format(const char* text) { printf(text, 1); }  // the format of a printf is not a string literal
 __global__ void aligned(int* out) { alignas(32) int x; *out = __alignof__(x); }  // it asks for the alignment of an object
 

@@ -12,3 +12,7 @@ test.each(["fibers", "compiled"])(
     expect(succeeded(await runFile(program("in_step.cu"), ["--kernels", kernels]))).toBe("1000 896 128 128 128\n");
   },
 );
+
+test("a first block that gathers what the others wrote, without waiting, finds it all", async () => {
+  expect(succeeded(await runFile(program("first_block_gathers.cu"), ["--kernels", "compiled"]))).toBe("5050\n");
+});

@@ -37,6 +37,7 @@ export interface CompiledKernel {
   readonly text: string;
   readonly functions: readonly SimdForm[];
   readonly mayWait: boolean;
+  readonly firstBlockLast: boolean;
   readonly frameSize: number;
 }
 
@@ -65,15 +66,20 @@ function compileVariant(
   layout: Layout,
   guard: Guard | undefined,
   { identifier, isa, fuseMultiplyAdd, trace }: CompileOptions,
-): Variant & { readonly name: string; readonly mayWait: boolean } {
+): Variant & Pick<CompiledKernel, "name" | "mayWait" | "firstBlockLast"> {
   const kernel = layout.kind === "exact" ? simplify(specialiseBlockSize(general, layout.size)) : general;
-  const { mayWait, waitingLoops } = findHazards(kernel);
+  const { mayWait, firstBlockLast, waitingLoops } = findHazards(kernel);
   const plan = planKernel(kernel, layout, mayWait);
   const suffix = suffixOf(layout) + (guard ? "_unrolled" : "");
   trace?.(`bindThreads (${suffix})`, printKernel(plan.kernel));
   const name = `${identifier}_${suffix}`;
   const effort = chooseEffort(plan, registerLanes[isa]);
-  return { name, mayWait, ...printVariant(plan, { name, guard, fuseMultiplyAdd, waitingLoops, effort }) };
+  return {
+    name,
+    mayWait,
+    firstBlockLast,
+    ...printVariant(plan, { name, guard, fuseMultiplyAdd, waitingLoops, effort }),
+  };
 }
 
 export function compileKernel(source: Kernel, options: CompileOptions): CompiledKernel {
@@ -109,6 +115,7 @@ export function compileKernel(source: Kernel, options: CompileOptions): Compiled
     text: `${functions.join("\n")}\nstatic CompiledEntry choose_${identifier}(Extent grid, Extent block) {\n${choices.join("")}}\n`,
     functions: variants.flatMap((variant) => [...variant.functions]),
     mayWait: variants.some((variant) => variant.mayWait),
+    firstBlockLast: variants.some((variant) => variant.firstBlockLast),
     frameSize: Math.max(...variants.map((variant) => variant.frameSize)),
   };
 }
@@ -117,8 +124,8 @@ export function printKernels(kernels: readonly CompiledKernel[], isa: Isa): stri
   const functions = kernels.flatMap((kernel) => kernel.functions);
   const distinct = (lines: readonly string[]): string[] => [...new Set(lines)];
   const records = kernels.map(
-    ({ identifier, name, mode, mayWait, frameSize }) =>
-      `const CompiledKernel ${identifier} = {simd::choose_${identifier}, ${mayWait}, ${frameSize}, ${quote(name)}, "${mode}"};`,
+    ({ identifier, name, mode, mayWait, frameSize, firstBlockLast }) =>
+      `const CompiledKernel ${identifier} = {simd::choose_${identifier}, ${mayWait}, ${frameSize}, ${quote(name)}, "${mode}", ${firstBlockLast}};`,
   );
   return [
     `#define __CUPBOP_TARGET_${isa.toUpperCase()}`,

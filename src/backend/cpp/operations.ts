@@ -61,6 +61,8 @@ export class Operations {
         return this.forLanes(statement.operands, running, (values) =>
           call("::__cupbop::print", quote(statement.format), ...values),
         );
+      case "call":
+        return this.callRuntime(statement, running);
       case "trap":
         return this.trap(statement, running);
       default:
@@ -208,6 +210,23 @@ export class Operations {
     }
     const shuffled = call(`shuffle<Shuffle::${shuffles[operator]}>`, ...operands.slice(1).map(vector));
     define(isBroadcast(statement, plan.gang.shapeOf) ? [call("firstOf", shuffled)] : shuffled);
+  }
+
+  private callRuntime(statement: StatementOf<"call">, running: Running): void {
+    const { plan, expressions } = this.context;
+    const { target, operands } = statement;
+    const name = `::__cupbop::calls::${statement.name}`;
+    if (!target) return this.forLanes(operands, running, (values) => call(name, ...values));
+    const result =
+      plan.layout.lanes === 1
+        ? [call(name, ...operands.map((operand) => expressions.scalar(operand)))]
+        : call(
+            `each<${target.type}>`,
+            name,
+            running ?? "every",
+            ...operands.map((operand) => expressions.vector(operand, running)),
+          );
+    this.define(statement, target, result, running);
   }
 
   private trap({ assertion, location }: StatementOf<"trap">, running: Running): void {

@@ -119,6 +119,7 @@ export class BodyPrinter {
         return this.exit(statement.label);
       case "fence":
       case "print":
+      case "call":
         throw new Error(`a ${statement.kind} has reached the WGSL printer`);
     }
   }

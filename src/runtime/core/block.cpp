@@ -70,7 +70,6 @@ class Block {
   }
 
   void gridBarrier() {
-    if (!grid_->barrier) failKernel(cudaErrorLaunchFailure, "it synchronises its grid without a cooperative launch");
     wantsGrid_ = true;
     barrier(false);
   }
@@ -169,7 +168,7 @@ class Block {
 
   // Returns the first thread.
   __attribute__((noinline)) unsigned openBarrier() {
-    if (wantsGrid_) grid_->barrier->wait();
+    if (wantsGrid_) calls::awaitGrid();
     wantsGrid_ = false;
     lastVotes_ = votes_;
     arrived_ = votes_ = 0;

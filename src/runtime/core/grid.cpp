@@ -74,6 +74,7 @@ void runCompiled(void* argument) {
   prepareBlock(grid);
   grid.compiled->choose(grid.size,
                         grid.blockSize)({first, end, grid.size, grid.blockSize, grid.arguments, dynamicShared()});
+  for (uint64_t block = first; grid.barrier && block < end; block++) grid.barrier->leave();
 }
 
 void runOnFibers(void* argument) {
@@ -130,6 +131,11 @@ void noteWaiting(unsigned turns) {
     os::sleepFor(perCore * napNanoseconds);
   else
     os::yieldCore();
+}
+
+void calls::awaitGrid() {
+  if (!isCooperative()) failKernel(cudaErrorLaunchFailure, "it synchronises its grid without a cooperative launch");
+  runningGrid->barrier->wait();
 }
 
 void giveWay() { noteWaiting(1); }

@@ -57,6 +57,10 @@ const CompiledKernel* usableCompiled(const Function& function, Extent size, Exte
 
 bool mayWait(const Grid& grid) { return !grid.compiled || grid.compiled->mayWait; }
 
+bool runsFirstBlockLast(const Grid& grid) {
+  return !mayWait(grid) && grid.compiled->firstBlockLast && grid.blocks() > 1;
+}
+
 size_t hostStack(const Grid& grid) { return grid.compiled ? grid.compiled->frameSize + stackAllowance : SIZE_MAX; }
 
 // In ticks, or 0 when it is unknown.
@@ -87,7 +91,9 @@ class Launch final : public Operation {
   void run(uint64_t first, uint64_t end) override {
     if (!begun_ && !begun_.exchange(true)) begin_ = profileClock();
     const Parent parent(*this);
-    runBlocks(grid_, first_ + first, first_ + end);
+    if (!runsFirstBlockLast(grid_)) return runBlocks(grid_, first_ + first, first_ + end);
+    runBlocks(grid_, greater<uint64_t>(first, 1), end);
+    if ((itemsDone_ += end - first) == plan.items) runBlocks(grid_, 0, 1);
   }
 
   void finish() override {
@@ -103,6 +109,7 @@ class Launch final : public Operation {
   const Arguments arguments_;
   GridBarrier barrier_;
   std::atomic<bool> begun_{false};
+  std::atomic<uint64_t> itemsDone_{0};
   uint64_t begin_ = 0;
 };
 
@@ -167,7 +174,8 @@ bool offload(const Grid& grid, Stream& stream) {
 // first few, since the same kernel may have far more to do with other arguments.
 uint64_t runInline(const Grid& grid, const Stream& stream) {
   const uint64_t blocks = grid.blocks(), cost = estimateCost(grid, blocks);
-  if (mayWait(grid) || cost == 0 || cost > briefCost || hostStack(grid) > os::stackRoom()) return 0;
+  if (mayWait(grid) || runsFirstBlockLast(grid) || cost == 0 || cost > briefCost || hostStack(grid) > os::stackRoom())
+    return 0;
   const InlineTurn turn(stream);
   if (!turn || stickyError()) return 0;
 

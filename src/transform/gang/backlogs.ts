@@ -32,7 +32,9 @@ const commutative: readonly AtomicOperator[] = ["add", "min", "max", "and", "or"
 const mostBacklogs = 4;
 
 const signals = (statement: Statement): boolean =>
-  statement.kind === "fence" || ("volatile" in statement && statement.volatile && statement.space !== "shared");
+  statement.kind === "fence" ||
+  statement.kind === "call" ||
+  ("volatile" in statement && statement.volatile && statement.space !== "shared");
 
 const isGlobal = (statement: Statement): statement is MemoryStatement =>
   "space" in statement && (statement.space === "global" || statement.space === "generic");

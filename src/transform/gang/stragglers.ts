@@ -40,7 +40,7 @@ export function planStragglers(original: StatementOf<"block" | "loop">, plan: Pl
   const body = mapStatements([original], (statement) => (moved.has(statement) ? [] : statement));
   const statements = statementsOf(body);
   const gathers = statements.some((access) => "address" in access && isIrregular(gang.shapeOf(access.address)));
-  const speaks = statements.some(({ kind }) => kind === "print" || kind === "trap");
+  const speaks = statements.some(({ kind }) => kind === "print" || kind === "call" || kind === "trap");
   if (!gathers || speaks || statements.length > longestLoop) return undefined;
   if (exitsFrom(body).length > 0 || seesWarps({ ...plan.kernel, body })) return undefined;
 

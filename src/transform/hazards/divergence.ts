@@ -53,6 +53,7 @@ export class Divergence {
 
     const inStatement = (statement: Statement): readonly Source[] => {
       if (statement.kind === "vote") return [];
+      if (statement.kind === "call") return statement.name === "hasGridBarrier" ? [] : ["thread"];
       if (statement.kind === "collective") {
         const { operator, operands } = statement;
         const isBroadcast = operator === "ballot" || operator === "shuffle" || operator === "activeMask";

@@ -6,7 +6,7 @@
 
 import { Unsupported } from "../../diagnostic.js";
 import { integerValue } from "../../ir/build.js";
-import type { Axis, Body, Expression, Label, Statement, StatementOf } from "../../ir/kernel.js";
+import type { Axis, Body, Expression, ExpressionOf, Label, Statement, StatementOf } from "../../ir/kernel.js";
 import { bodiesOf, childrenOf, operandsOf, statementsOf, visitExpression } from "../../ir/walk.js";
 import { rootOf, splitAddress } from "../addresses.js";
 import { negated } from "../fold.js";
@@ -29,17 +29,26 @@ interface Place {
   readonly pins: readonly Pin[];
 }
 
-function pinsOf(test: Expression, holds: boolean, dependences: Dependences, divergence: Divergence): readonly Pin[] {
-  const within = (inner: Expression, value = holds): readonly Pin[] => pinsOf(inner, value, dependences, divergence);
+/** The equalities that are known to hold where a test has the given outcome. */
+export function equalitiesOf(
+  test: Expression,
+  holds: boolean,
+  dependences: Dependences,
+): readonly ExpressionOf<"compare">[] {
   const known = dependences.valueOf(test);
-  if (known) return known.kind === "variable" ? [] : within(known);
-  if (test.kind === "unary") return within(test.operand, !holds);
+  if (known) return known.kind === "variable" ? [] : equalitiesOf(known, holds, dependences);
+  if (test.kind === "unary") return equalitiesOf(test.operand, !holds, dependences);
   if (test.kind === "binary" && test.operator === (holds ? "and" : "or"))
-    return childrenOf(test).flatMap((part) => within(part));
+    return childrenOf(test).flatMap((part) => equalitiesOf(part, holds, dependences));
   const equality = holds ? test : negated(test);
-  if (equality.kind !== "compare" || equality.operator !== "==") return [];
-  const [left, right] = [divergence.axesOf(equality.left), divergence.axesOf(equality.right)];
-  return left && right && left.length + right.length > 0 ? [{ test: equality, axes: [...left, ...right] }] : [];
+  return equality.kind === "compare" && equality.operator === "==" ? [equality] : [];
+}
+
+function pinsOf(test: Expression, holds: boolean, dependences: Dependences, divergence: Divergence): readonly Pin[] {
+  return equalitiesOf(test, holds, dependences).flatMap((equality) => {
+    const [left, right] = [divergence.axesOf(equality.left), divergence.axesOf(equality.right)];
+    return left && right && left.length + right.length > 0 ? [{ test: equality, axes: [...left, ...right] }] : [];
+  });
 }
 
 export function findPlaces(

@@ -1,6 +1,7 @@
 // Stops at whatever WGSL cannot do exactly. A double may be copied, as two words, but nothing may be computed with it.
 
 import { Unsupported } from "../../diagnostic.js";
+import { runtimeCalls } from "../../ir/calls.js";
 import type { Expression, Kernel, Statement } from "../../ir/kernel.js";
 import { sizeOf } from "../../ir/types.js";
 import { childrenOf, operandsOf, statementsOf } from "../../ir/walk.js";
@@ -13,6 +14,7 @@ const computesWithDouble = (node: Expression): boolean =>
 
 function objectionTo(statement: Statement, { pointerSize }: Kernel): string | undefined {
   if (statement.kind === "print") return "it calls printf";
+  if (statement.kind === "call") return `it ${runtimeCalls[statement.name].purpose}`;
   if (operandsOf(statement).some((operand) => someNode(operand, computesWithDouble))) {
     return "it computes in double precision, which WGSL lacks";
   }

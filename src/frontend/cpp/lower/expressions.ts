@@ -23,9 +23,11 @@ import {
   inMemory,
   load,
   operate,
+  repeat,
   store,
   zeroObject,
 } from "./memory.js";
+import { callRuntime } from "./runtime-calls.js";
 
 const axes: readonly Axis[] = ["x", "y", "z"];
 
@@ -76,6 +78,8 @@ export function valueOf(lowering: Lowering, term: Term): Expression {
     case "call":
     case "builtin":
       return lowerCall(lowering, term) ?? zeroOf(type);
+    case "new":
+      return lowerNew(lowering, term);
     case "copy":
       return readObject(lowering, term.operand);
     default:
@@ -132,7 +136,7 @@ function compareValues({ operator }: TermOf<"compare">, left: Expression, right:
   return evaluate(compare(operator, left, right));
 }
 
-/** Lowers one side of `?:`, `&&` or `||`. */
+/** Lowers a part of an expression that may not be evaluated, such as one side of `?:`. */
 function conditionally<Result>(lowering: Lowering, work: () => Result): Result {
   const due = lowering.cleanups.length;
   const result = work();
@@ -336,6 +340,23 @@ function initializeParts(lowering: Lowering, address: Expression, term: TermOf<"
     else if (!bits || isUninitialized(value)) initialize(lowering, start, type, value);
     else store(lowering, { kind: "memory", address: start, bits }, valueOf(lowering, value));
   }
+}
+
+/** As on a GPU, the result is null when the heap has no room. */
+function lowerNew(lowering: Lowering, { object, size, place, count, value }: TermOf<"new">): Expression {
+  const length = count && lowering.hold("length", convertValue("u64", valueOf(lowering, count)));
+  const bytes = operate("multiply", length ?? constant("u64", 1), constant("u64", size));
+  const start = place ? valueOf(lowering, place) : convertValue("ptr", callRuntime(lowering, "allocateObject", bytes));
+  const address = lowering.hold("object", start);
+  if (isUninitialized(value)) return address;
+  const construct = (): void =>
+    length
+      ? repeat(lowering, length, (index) => initialize(lowering, offset(address, index, size), object, value))
+      : initialize(lowering, address, object, value);
+  lowering.branch(place ? constant("bool", true) : convertValue("bool", address), () =>
+    conditionally(lowering, construct),
+  );
+  return address;
 }
 
 function branchOn(lowering: Lowering, term: TermOf<"conditional">, lower: (side: Term) => void): void {

@@ -200,7 +200,7 @@ export function zeroObject(lowering: Lowering, address: Expression, type: CType)
   );
 }
 
-function destroy(lowering: Lowering, address: Expression, type: CType): void {
+export function destroy(lowering: Lowering, address: Expression, type: CType): void {
   const { site } = lowering;
   if (isTrivial(type, "destroy", site)) return;
   if (type.kind === "array") {

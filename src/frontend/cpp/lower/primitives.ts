@@ -16,6 +16,7 @@ import { libraryFunctions, type Primitive } from "./library.js";
 import { type Lowering, zeroOf } from "./lowering.js";
 import { fixedAddress } from "./machine.js";
 import { convertValue } from "./memory.js";
+import { runtimePrimitives } from "./runtime-calls.js";
 
 const statement =
   (emitted: Parameters<Lowering["machine"]["emit"]>[0]): Primitive =>
@@ -83,7 +84,6 @@ const primitives = new Map<string, Primitive>(
     __cupbop_shuffle_down: shuffle("shuffleDown"),
     __cupbop_shuffle_xor: shuffle("shuffleXor"),
     __cupbop_lane: () => lane,
-    __cupbop_grid_sync: ({ lowering }) => lowering.refuse("it synchronises the whole grid"),
     __is_constant_evaluated: ({ lowering }) => constant("bool", lowering.machine.isEvaluating),
     "__cupbop::yield": () => undefined,
     "__cupbop::onDevice": () => constant("bool", true),
@@ -116,6 +116,7 @@ const primitives = new Map<string, Primitive>(
     __assert_fail: ({ lowering }, text) =>
       void lowering.machine.emit({ kind: "trap", assertion: textAt(lowering, text, "an assertion") }),
     ...libraryFunctions,
+    ...runtimePrimitives,
   } satisfies Record<string, Primitive>),
 );
 

@@ -24,6 +24,7 @@ import { wordSet } from "../syntax/source.js";
 import { cast } from "./casts.js";
 import { isCompilerBuiltin, readCompilerBuiltin } from "./compiler-builtins.js";
 import { convert, requireValue } from "./conversions.js";
+import { deletion, readDestructorCall, readNew } from "./heap.js";
 import { bracesOf, directInitialize } from "./initialization.js";
 import { readLambda } from "./lambdas.js";
 import { readCharacter, readNumber, readString } from "./literals.js";
@@ -42,8 +43,6 @@ const assignments = wordSet("= += -= *= /= %= &= |= ^= <<= >>=");
 const prefixes = wordSet("+ - ! ~ * & ++ --");
 
 const unsupportedWords = new Map([
-  ["new", "it allocates with 'new'"],
-  ["delete", "it uses 'delete'"],
   ["throw", "it throws an exception"],
   ["typeid", "it uses 'typeid'"],
   ["dynamic_cast", "it uses 'dynamic_cast'"],
@@ -53,7 +52,7 @@ const unsupportedWords = new Map([
 ]);
 
 function refuseWord(reader: Reader): void {
-  const reason = unsupportedWords.get(reader.text === "::" ? reader.peek() : reader.text);
+  const reason = unsupportedWords.get(reader.text);
   if (reason) refuse(reader, reason);
 }
 
@@ -142,6 +141,13 @@ function readUnary(reader: Reader): Term {
   const operand = (): Term => nested(site, () => readUnary(reader));
   if (prefixes.has(text)) return unaryOperation(site, reader.next(), operand());
   if (text === "sizeof" || text === "alignof") return readSize(reader);
+  if (text === "::" && ["new", "delete"].includes(reader.peek())) reader.next();
+  if (reader.accept("new")) return nested(site, () => readNew(reader));
+  if (reader.accept("delete")) {
+    const isArray = reader.text === "[" && reader.peek() === "]";
+    if (isArray) reader.skip();
+    return deletion(site, operand(), isArray);
+  }
   const type = text === "(" && !foldEllipsis(reader) ? readParenthesizedType(reader) : undefined;
   if (!type) return readPostfix(reader, readPrimary(reader));
   if (reader.text === "{") return readPostfix(reader, convert(site, readInitializerClause(reader), type, "explicit"));
@@ -192,7 +198,7 @@ function readPostfix(reader: Reader, primary: Term): Term {
 
 function readMember(reader: Reader, object: Term): Term {
   const { site } = reader;
-  if (reader.text === "~") refuse(site, "it calls a destructor by name");
+  if (reader.text === "~") return readDestructorCall(reader, object);
   if (object.type.kind !== "class")
     (object.type.kind === "foreign" ? refuse : reject)(site, "it takes a member of what is no class");
   const members = object.type.kind === "class" ? contentsOf(object.type.class, site).members : undefined;

@@ -5,7 +5,17 @@ import { isIntegral } from "../symbols/arithmetic.js";
 import { startsTypeId } from "../symbols/declarators.js";
 import { lookUpByArguments, lookUpMember, overloadsIn } from "../symbols/lookup.js";
 import { nested, outsideSubstitution, Reader, refuse, type Scope, type Site } from "../symbols/scope.js";
-import { autoType, hasAuto, intType, referenceTo, sameUnqualified, voidType } from "../symbols/types.js";
+import {
+  arrayOf,
+  autoType,
+  decay,
+  hasAuto,
+  intType,
+  qualify,
+  referenceTo,
+  sameUnqualified,
+  voidType,
+} from "../symbols/types.js";
 import type { Outline } from "../syntax/outline.js";
 import { scanNamespace, scanUsing } from "../syntax/scan.js";
 import { afterAttributes, findToken } from "../syntax/skip.js";
@@ -206,7 +216,13 @@ function readRangeFor(header: Reader, outline: Outline & { body: Outline }, step
   const operand = header.fork(findToken(source, header.at, (text) => text === ":") + 1);
   const declare = (name: string, term: Term, type = autoType): Term =>
     declareHidden(site, name, initializeFrom(site, term, type), steps);
-  const range = declare("range", readInitializerClause(operand), referenceTo(autoType, true));
+  const walked = readInitializerClause(operand);
+  // A list in braces is a std::initializer_list, which is walked like the array behind it.
+  const [listed] = walked.kind === "braces" ? walked.elements : [];
+  const written = listed
+    ? arrayOf(qualify(decay(listed.type), { const: true }), undefined)
+    : referenceTo(autoType, true);
+  const range = declare("range", walked, written);
   operand.expect(")");
   const { type } = range;
   const bound = (name: string): Term => {

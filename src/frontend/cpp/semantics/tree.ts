@@ -49,6 +49,15 @@ export type Term = { readonly type: CType; readonly category: Category } & (
     }
   /** A function of the compiler, which has no declaration. */
   | { readonly kind: "builtin"; readonly name: string; readonly arguments: readonly Term[]; readonly site: Site }
+  /** Builds one `object` of `size` bytes, or `count` of them, on the heap or at `place`. `value` initialises each. */
+  | {
+      readonly kind: "new";
+      readonly object: CType;
+      readonly size: number;
+      readonly place: Term | undefined;
+      readonly count: Term | undefined;
+      readonly value: Term;
+    }
   /** Initialises by copying the bytes of an object. */
   | { readonly kind: "copy"; readonly operand: Term }
   /** Initialises piece by piece. `self` is `this` for the parts. */

@@ -32,6 +32,8 @@ struct CompiledKernel {
   // As `cupbop explain` gives them.
   const char* name;
   const char* mode;
+  // Its first block reads what the others write, without waiting, and so runs when they are done.
+  bool firstBlockLast;
 };
 
 // Called in each turn of a loop that may be waiting. When the wait is long, it lets a further block start.
@@ -47,6 +49,23 @@ bool standsApart(const void* pointer, const void* const* others, unsigned count)
 
 // Device printf.
 int print(const char* format, ...);
+
+// The functions of src/ir/calls.ts.
+namespace calls {
+
+typedef unsigned long long Word;
+
+long long readClock();
+// malloc and free, then new and delete. The address is 0 when there is no room.
+Word allocateBytes(Word size);
+void releaseBytes(Word address);
+Word allocateObject(Word size);
+void releaseObject(Word address);
+unsigned hasGridBarrier();
+// Returns once every block of a cooperative launch has called it or has ended. It fails any other launch.
+void awaitGrid();
+
+}  // namespace calls
 
 }  // namespace __cupbop
 
