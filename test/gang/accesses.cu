@@ -10,14 +10,14 @@ int *in, *out;
 __device__ int thread() { return blockIdx.x * blockDim.x + threadIdx.x; }
 
 // Records at a wide stride and at loaded addresses, in all lanes and in some, with a store between two fields.
-__global__ void records(const int* in, int* out) {
-  const int t = thread(), far = in[t] * 3;
-  int sum = 0;
+template <class T> __global__ void records(const T* in, T* out) {
+  const int t = thread(), far = (in[t] & 1023) * 3;
+  T sum = 0;
   for (int f = 0; f < 7; f++) sum = sum * 31 + in[t * 9 + f];
-  if (t % 3) sum += in[far + 3] - in[far] * in[far + 2] + (in[far + 1] << 3);
-  const int first = out[t * 8];
+  if (t % 3) sum += in[far + 3] - in[far] * in[far + 2] + in[far + 1] * 8;
+  const T first = out[t * 8];
   out[t * 8 + 1] = sum;
-  const int second = out[t * 8 + 1], third = out[t * 8 + 2];
+  const T second = out[t * 8 + 1], third = out[t * 8 + 2];
   out[t * 8 + 4] = first + second;
   out[t * 8 + 5] = third;
 }
@@ -109,7 +109,10 @@ int main() {
   cudaMallocManaged(&copies, words * sizeof(int));
   cudaMallocManaged(&total, sizeof(float));
   for (int i = 0; i < words; i++) in[i] = i * 7919 % 1009, out[i] = 0;
-  records<<<blocks, threads>>>(in, out), show("records");
+  records<<<blocks, threads>>>((signed char*)in, (signed char*)out), show("records");
+  records<<<blocks, threads>>>((unsigned short*)in, (unsigned short*)out), show("records");
+  records<<<blocks, threads>>>((unsigned*)in, (unsigned*)out), show("records");
+  records<<<blocks, threads>>>((unsigned long long*)in, (unsigned long long*)out), show("records");
   narrowFields<<<blocks, threads>>>((char4*)in, (short2*)in, (uchar4*)out), show("narrowFields");
   exchanges<<<blocks, threads>>>(in, out, in[1] - 729), show("exchanges");
   stragglers<<<blocks, threads>>>(in, out), show("stragglers");

@@ -39,8 +39,8 @@ interface Group {
   readonly dependencies: readonly Changeable[];
 }
 
-/** Up to this many bytes from lane to lane, words are loaded whole and permuted. */
-const narrowStride = 16;
+/** Up to this many elements from lane to lane, those of 4 or 8 bytes are loaded whole and permuted. */
+const narrowStride = 4;
 
 const typeOf = (access: Access): Type => (access.kind === "load" ? access.target : access.value).type;
 
@@ -64,7 +64,7 @@ function usefulSizes(access: Access, size: number, { gang }: Plan): readonly num
   const stride = strideOf(splitTerms(access.address), gang);
   const sizes = (size < 4 ? [4, 2] : access.kind === "load" ? [16, 8] : [8]).filter((bytes) => bytes > size);
   if (stride !== undefined) {
-    return sizes.filter((bytes) => Math.abs(stride) >= bytes && (size < 4 || Math.abs(stride) > narrowStride));
+    return sizes.filter((bytes) => Math.abs(stride) >= bytes && (size < 4 || Math.abs(stride) > narrowStride * size));
   }
   // An address that is computed often turns out to be consecutive.
   return isIrregular(gang.shapeOf(access.address)) ? sizes : sizes.filter((bytes) => bytes >= 4 * size);

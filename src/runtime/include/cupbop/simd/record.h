@@ -72,7 +72,10 @@ __CUPBOP_INLINE Record<(bytes + 3) / 4, I...> loadRecord(Places from, Mask<I...>
 
 template <class T, int offset, int words, int... I>
 __CUPBOP_INLINE Gang<Held<T>, I...> field(Record<words, I...>& record) {
-  if constexpr (sizeof(T) == 4) {
+  if constexpr (sizeof(T) == 8) {
+    Gang<u64, I...> high = convert<u64>(record.word[offset / 4 + 1]) << Gang<u64, I...>(32);
+    return bitsAs<T>(convert<u64>(record.word[offset / 4]) | high);
+  } else if constexpr (sizeof(T) == 4) {
     return bitsAs<T>(record.word[offset / 4]);
   } else {
     return convert<T>(record.word[0] >> Gang<u32, I...>(8 * offset));
