@@ -200,7 +200,7 @@ export class Control {
           const value = isInput ? call("laneOf", expressions.vector(read(original), inside), "lane").text : "0";
           out.line(`${scalarType(copy.type)} ${names.of(copy)} = ${scalarType(copy.type)}(${value});`);
         }
-        new Control(context, new Operations(context, false), this.options).body([loop], undefined);
+        new Control(context, new Operations(context, this.options.effort), this.options).body([loop], undefined);
         for (const { original, copy } of copies.filter(({ isOutput }) => isOutput)) {
           out.line(`setLane(${names.of(original)}, lane, ${names.of(copy)});`);
         }

@@ -2,8 +2,8 @@
 // variants, and those that seldom run, trade some speed for a quick build.
 
 import { type Intrinsic, intrinsics, type SimdForm } from "../../ir/intrinsics.js";
-import type { Body, Expression } from "../../ir/kernel.js";
-import { operandsOf, statementsOf, visitExpression } from "../../ir/walk.js";
+import type { Body, Expression, Statement } from "../../ir/kernel.js";
+import { bodiesOf, operandsOf, statementsOf, visitExpression } from "../../ir/walk.js";
 import type { Plan } from "../../transform/gang/plan.js";
 import { isLevel } from "../../transform/gang/shapes.js";
 
@@ -12,16 +12,32 @@ export interface Effort {
   readonly compact: boolean;
   /** Whether long math functions, and all but the simplest accesses to memory, are calls. */
   readonly prefersCalls: boolean;
+  /** The accesses that are inline even so: those of the deepest loops, where the time is likely to go. */
+  readonly hot: ReadonlySet<Statement>;
   /** Takes the cost of printing a body a second time from what is left, or says that too little is. */
   mayRepeat(body: Body): boolean;
 }
 
 // A weight is about one plain statement on one register.
 const weights = { node: 0.15, statement: 0.5, access: 3, inlinedAccess: 16, inlinedFunction: 20 };
-const limits = { repeated: 700, inlined: 1600, fullyOptimised: 2500 };
+const limits = { repeated: 700, hot: 400, inlined: 1600, fullyOptimised: 2500 };
 
 /** Whether an intrinsic takes many instructions. */
 export const isLong = (form: SimdForm | undefined): boolean => form !== undefined && form.header !== "basic";
+
+/** The bodies of the loops that hold no other, the deepest first. */
+function innermostLoops(body: Body): readonly Body[] {
+  const found: { body: Body; depth: number }[] = [];
+  function walk(statements: Body, depth: number): void {
+    for (const statement of statements) {
+      const before = found.length;
+      for (const inner of bodiesOf(statement)) walk(inner, depth + Number(statement.kind === "loop"));
+      if (statement.kind === "loop" && found.length === before) found.push({ body: statement.body, depth });
+    }
+  }
+  walk(body, 0);
+  return found.sort((a, b) => b.depth - a.depth).map((loop) => loop.body);
+}
 
 export function chooseEffort({ kernel, layout, gang }: Plan, registerLanes: number): Effort {
   const registers = Math.max(1, layout.lanes / registerLanes);
@@ -46,9 +62,12 @@ export function chooseEffort({ kernel, layout, gang }: Plan, registerLanes: numb
   const whole = weigh(kernel.body, true);
   const prefersCalls = compact || whole > limits.inlined;
   let left = prefersCalls ? 0 : Math.min(limits.repeated, 2 * whole);
+  let room = layout.kind === "table" ? 0 : limits.hot;
+  const hotLoops = innermostLoops(kernel.body).filter((loop) => (room -= weigh(loop, true)) >= 0);
   return {
     compact,
     prefersCalls,
+    hot: new Set(statementsOf(hotLoops.flat())),
     mayRepeat(body) {
       const cost = weigh(body, true);
       if (cost > left) return false;

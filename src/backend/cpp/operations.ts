@@ -9,6 +9,7 @@ import { threadIndex } from "../../transform/gang/layout.js";
 import type { Plan } from "../../transform/gang/plan.js";
 import type { Field } from "../../transform/gang/records.js";
 import { isLevel, isUniform } from "../../transform/gang/shapes.js";
+import type { Effort } from "./effort.js";
 import type { Expressions, Running } from "./expressions.js";
 import { Places } from "./places.js";
 import { atom, call, type Code, conditional, elementType, infix, quote, quoteText, scalarType } from "./syntax.js";
@@ -33,9 +34,9 @@ export class Operations {
 
   constructor(
     private readonly context: Context,
-    prefersCalls: boolean,
+    effort: Effort,
   ) {
-    this.places = new Places(context.plan, context.expressions, prefersCalls);
+    this.places = new Places(context.plan, context.expressions, effort);
   }
 
   print(statement: Statement, running: Running): void {

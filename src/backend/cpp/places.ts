@@ -9,6 +9,7 @@ import { rowsOf } from "../../transform/gang/layout.js";
 import { type Origin, originOf } from "../../transform/gang/origins.js";
 import type { Plan } from "../../transform/gang/plan.js";
 import { isLevel, isUniform, largestStep } from "../../transform/gang/shapes.js";
+import type { Effort } from "./effort.js";
 import type { Expressions, Running } from "./expressions.js";
 import { atom, call, type Code } from "./syntax.js";
 
@@ -39,11 +40,11 @@ export class Places {
   constructor(
     private readonly plan: Plan,
     private readonly expressions: Expressions,
-    /** Whether all but the simplest accesses are calls. */
-    private readonly prefersCalls: boolean,
+    private readonly effort: Effort,
   ) {}
 
-  of({ kind, address, space }: StatementOf<"load" | "store" | "atomic">, running: Running): Code {
+  of(access: StatementOf<"load" | "store" | "atomic">, running: Running): Code {
+    const { kind, address, space } = access;
     const small = space === "shared" || space === "private";
     const parts = splitTerms(address);
     // An index into small storage is a small signed number in every active lane, however it is typed.
@@ -57,7 +58,7 @@ export class Places {
       this.stepped(whole) ??
       this.indexed(whole, { small, origin, remembers }, running) ??
       call(`scattered<${origin}>`, this.expressions.vector(address, running));
-    return this.prefersCalls ? call("called", form) : form;
+    return this.effort.prefersCalls && !this.effort.hot.has(access) ? call("called", form) : form;
   }
 
   /** Prefetches what later blocks are likely to want, if this is a stream of consecutive elements of global memory. */

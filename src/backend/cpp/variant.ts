@@ -94,7 +94,7 @@ export function printVariant(plan: Plan, options: VariantOptions): Variant {
 
   const [out, names] = [new Writer(), new Names()];
   const context = { plan, out, names, expressions: new Expressions(plan, names, options) };
-  const operations = new Operations(context, options.effort.prefersCalls);
+  const operations = new Operations(context, options.effort);
   out.from(kernel.location);
   out.braces(
     `${options.effort.compact ? "__CUPBOP_COMPACT" : "__CUPBOP_TUNED"} void ${options.name}(const Blocks& blocks)`,

@@ -1,7 +1,8 @@
 // Chooses the versions in which a kernel is compiled: one for each likely block size, and one that serves any launch.
 //
 // A gang is two registers wide, which hides most of an instruction's latency and leaves room for many values. It is a whole
-// warp where the kernel can tell, and four registers where little else would keep the processor busy.
+// warp where the kernel can tell, one register where that holds the block, and four where little else would keep the
+// processor busy.
 
 import { threadsOf, warpSize } from "../../ir/block.js";
 import { coordinate } from "../../ir/build.js";
@@ -64,6 +65,7 @@ export function chooseVariants(kernel: Kernel, likely: LikelySizes, options: Var
   const lanes = warps ? warpSize : 2 * registerLanes;
   const wide = !warps && statements.some(isLatencyBound);
   const exact = sizes.map((size) => {
+    if (!warps && size.x <= registerLanes && threadsOf(size) === size.x) return exactLayout(size, registerLanes, true);
     const [usual, widened] = [exactLayout(size, lanes, !warps), exactLayout(size, 2 * lanes, true)];
     return wide && rowsOf(widened) <= mostRows && slotsOf(widened) === slotsOf(usual) ? widened : usual;
   });

@@ -18,17 +18,35 @@ constexpr uptr smallestPage = 4096;
 // Whether a test holds in every active lane.
 template <class M> __CUPBOP_INLINE bool holds(Bits test, M m) { return toInteger(Bits(~test & bitsOf(m))) == 0; }
 
-// Whether the active lanes' addresses are `bytes` apart, and in line with that of lane j.
-template <int bytes, int scale, class M> __CUPBOP_INLINE bool areSpaced(Indexed<scale> places, int j, M m) {
-  if (bytes % scale) return false;
+// The lanes from j on whose addresses continue that of lane j, `bytes` apart.
+template <int bytes, int scale> __CUPBOP_INLINE Bits inLineWith(Indexed<scale> places, int j) {
   constexpr int step = bytes / scale;
   const i32 index = places.index[j];
   // The lanes after it must not have wrapped round.
-  if (step && index > Traits<i32>::greatest - step * lanes) return false;
-  return holds(compare<equal>(places.index, ramp(step) + (index - j * step)), m);
+  if (bytes % scale || (step && index > Traits<i32>::greatest - step * lanes)) return Bits{};
+  return compare<equal>(places.index, ramp(step) + (index - j * step));
 }
-template <int bytes, class M> __CUPBOP_INLINE bool areSpaced(Pointers places, int j, M m) {
-  return holds(compare<equal>(places.pointer, ramp(uptr(bytes)) + splat(uptr(places[j]) - j * bytes)), m);
+template <int bytes> __CUPBOP_INLINE Bits inLineWith(Pointers places, int j) {
+  return compare<equal>(places.pointer, ramp(uptr(bytes)) + splat(uptr(places[j]) - j * bytes));
+}
+
+template <int bytes, class Places, class M> __CUPBOP_INLINE bool areSpaced(Places places, int j, M m) {
+  return holds(inLineWith<bytes>(places, j), m);
+}
+
+// Lanes that pass the end of a row of some array make two runs. `fits` says that no active lane is in neither.
+struct Runs {
+  Address start[2];
+  Bits members[2];
+  bool fits;
+};
+template <int bytes, class Places> __CUPBOP_INLINE Runs runsOf(Places places, Bits m) {
+  const int first = __builtin_ctz(toInteger(m));
+  const Bits leading = Bits(inLineWith<bytes>(places, first) & m), rest = Bits(m & ~leading);
+  const int second = toInteger(rest) ? __builtin_ctz(toInteger(rest)) : first;
+  return {{places[first] - first * bytes, places[second] - second * bytes},
+          {leading, rest},
+          areSpaced<bytes>(places, second, rest)};
 }
 
 // Whether words are those of one aligned run, with some bits of each lane's number inverted. That permutation is its
@@ -61,8 +79,12 @@ template <int bytes, class Places> constexpr bool areWords() {
   return bytes == 4 && lanes > 4 && __is_same(Places, Indexed<4>);
 }
 
-template <int bytes, class Places> __CUPBOP_CALLED Word<bytes> loadUnusual(Size<bytes> size, Places from, Bits m) {
-  if (!toInteger(m)) return Word<bytes>{};
+// The addresses come in pieces, which unlike a struct are passed in registers.
+template <class Places, int bytes, class... Piece>
+__CUPBOP_CALLED Word<bytes> loadUnusual(Size<bytes> size, Bits m, Piece... pieces) {
+  const Places from{pieces...};
+  const Runs runs = runsOf<bytes>(from, m);
+  if (runs.fits) return loadRun(size, runs.start[0], runs.members[0]) | loadRun(size, runs.start[1], runs.members[1]);
   const int j = __builtin_ctz(toInteger(m));
   if constexpr (areWords<bytes, Places>()) {
     const i32 aligned = from.index[0] & -lanes;
@@ -70,7 +92,6 @@ template <int bytes, class Places> __CUPBOP_CALLED Word<bytes> loadUnusual(Size<
     const i32 last = from.index[31 - __builtin_clz(toInteger(m))], centred = last - (last - from.index[j]) / 2 - lanes;
     if (areWithin(from, centred, m) && isInOnePage(from, centred)) return loadWithin(from, centred);
   }
-  if (areSpaced<bytes>(from, j, m)) return loadRun(size, from[j] - j * bytes, m);
   return areSpaced<0>(from, j, m) ? loadOne<bytes>(from[j]) : gather(size, from, m);
 }
 
@@ -88,7 +109,11 @@ __CUPBOP_INLINE Word<bytes> loadAnywhere(Size<bytes> size, Places from, M m) {
     if (areSpaced<bytes>(from, 0, m)) return loadRun(size, from[0], m);
     if constexpr (origin == strided) return gather(size, from, bitsOf(m));
   }
-  return loadUnusual(size, from, bitsOf(m));
+  if constexpr (__is_same(Places, Pointers)) {
+    return loadUnusual<Places>(size, bitsOf(m), from.pointer);
+  } else {
+    return loadUnusual<Places>(size, bitsOf(m), from.base, from.index);
+  }
 }
 
 // Where the lanes of a store land in two registers' worth of memory. Butterflies and trees repeat one such pattern in
@@ -136,11 +161,13 @@ template <class M> __CUPBOP_INLINE bool storeWithin(Indexed<4> to, U32 v, M m, P
   return true;
 }
 
-template <int bytes, class Places>
-__CUPBOP_CALLED void storeUnusual(Size<bytes> size, Places to, Word<bytes> v, Bits m) {
-  const int j = __builtin_ctz(toInteger(m));
-  if (areSpaced<bytes>(to, j, m)) return storeRun(size, to[j] - j * bytes, v, m);
-  scatter(size, to, v, m);
+template <class Places, int bytes, class... Piece>
+__CUPBOP_CALLED void storeUnusual(Size<bytes> size, Word<bytes> v, Bits m, Piece... pieces) {
+  const Places to{pieces...};
+  const Runs runs = runsOf<bytes>(to, m);
+  if (!runs.fits) return scatter(size, to, v, m);
+  storeRun(size, runs.start[0], v, runs.members[0]);
+  storeRun(size, runs.start[1], v, runs.members[1]);
 }
 
 template <Origin origin, int bytes, class Places, class M>
@@ -157,7 +184,11 @@ __CUPBOP_INLINE void storeAnywhere(Size<bytes> size, Places to, Word<bytes> v, M
       if (pattern && storeWithin(to, v, m, *pattern)) return;
     }
   }
-  storeUnusual(size, to, v, bitsOf(m));
+  if constexpr (__is_same(Places, Pointers)) {
+    storeUnusual<Places>(size, v, bitsOf(m), to.pointer);
+  } else {
+    storeUnusual<Places>(size, v, bitsOf(m), to.base, to.index);
+  }
 }
 
 }  // namespace part

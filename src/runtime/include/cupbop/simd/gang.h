@@ -310,10 +310,11 @@ template <int lanes, int... I> struct Width<lanes, part::Indices<I...>> {
   }
 #if !defined(__CUPBOP_AVX512)
 #if !defined(__CUPBOP_AVX2)
+__CUPBOP_GANG_NAMES(4)
+#endif
 __CUPBOP_GANG_NAMES(8)
 #endif
 __CUPBOP_GANG_NAMES(16)
-#endif
 __CUPBOP_GANG_NAMES(32)
 __CUPBOP_GANG_NAMES(64)
 #undef __CUPBOP_GANG_NAMES
