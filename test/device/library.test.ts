@@ -24,6 +24,10 @@ describe.each(["fibers", "compiled"])("with --kernels %s", (kernels) => {
     ]);
   });
 
+  test("old conversions, byte swaps and complex halves follow their definitions", async () => {
+    expect(await output("rare", ["--kernels", kernels])).toEqual(["3 63 -128 2 -268 25000000000 1"]);
+  });
+
   test("a program's own definitions are preferred to the library's", async () => {
     expect(await output("own_definitions", ["--kernels", kernels])).toEqual(["1 2 3 4 5 132 6 7 8 9"]);
   });

@@ -5,13 +5,13 @@
 #include <cuda_profiler_api.h>
 #include <cupbop/thread.h>
 #include <stdio.h>
-#include <stdlib.h>
 
 #include <algorithm>
 #include <new>
 
 #include "allocations.h"
 #include "capture.h"
+#include "environment.h"
 #include "errors.h"
 #include "nesting.h"
 #include "scheduler.h"
@@ -27,15 +27,7 @@ constexpr size_t defaultLimits[limitCount] = {1024, 8 * os::MiB, 8 * os::MiB, 2,
 Settings settings[maxDevices];
 
 int deviceCount() {
-  static const int count = [] {
-    const char* setting = getenv("CUPBOP_DEVICES");
-    if (!setting || !*setting) return 1;
-    char* end;
-    const long devices = strtol(setting, &end, 10);
-    if (!*end && devices >= 1 && devices <= maxDevices) return int(devices);
-    fprintf(stderr, "cupbop: warning: ignoring CUPBOP_DEVICES=%s: give a number from 1 to %d\n", setting, maxDevices);
-    return 1;
-  }();
+  static const int count = greater(1u, countInEnvironment("CUPBOP_DEVICES", maxDevices));
   return count;
 }
 

@@ -13,6 +13,7 @@
 #include <stdlib.h>
 
 #include "allocations.h"
+#include "environment.h"
 #include "errors.h"
 #include "nesting.h"
 #include "output.h"
@@ -309,13 +310,8 @@ cudaError_t awaitWorkOf(int device) {
 
 unsigned coreCount() {
   static const unsigned count = [] {
-    const char* setting = getenv("CUPBOP_THREADS");
-    if (!setting || !*setting) return os::usableCores();
-    char* end;
-    const long threads = strtol(setting, &end, 10);
-    if (!*end && threads >= 1 && threads <= mostThreads) return unsigned(threads);
-    fprintf(stderr, "cupbop: warning: ignoring CUPBOP_THREADS=%s: give a number from 1 to %u\n", setting, mostThreads);
-    return os::usableCores();
+    const unsigned threads = countInEnvironment("CUPBOP_THREADS", mostThreads);
+    return threads ? threads : os::usableCores();
   }();
   return count;
 }

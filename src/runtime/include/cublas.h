@@ -25,14 +25,8 @@ cublasStatus cublasSetKernelStream(cudaStream_t);
 #define __CUPBOP_ROUTINE(name, fortran, parameters, ...) void cublas##name parameters;
 #define __CUPBOP_ROTATION __CUPBOP_ROUTINE
 #define __CUPBOP_BLAS_FUNCTION(name, fortran, Result, parameters, ...) Result cublas##name parameters;
+#define __CUPBOP_TRMM(P, p, T) void cublas##P##trmm(char, char, char, char, int, int, T, const T*, int, T*, int);
 #include <cupbop/libraries/blas_routines.h>
-
-#define __CUPBOP_TRMM(name, T) void cublas##name(char, char, char, char, int, int, T, const T*, int, T*, int);
-__CUPBOP_TRMM(Strmm, float)
-__CUPBOP_TRMM(Dtrmm, double)
-__CUPBOP_TRMM(Ctrmm, cuComplex)
-__CUPBOP_TRMM(Ztrmm, cuDoubleComplex)
-#undef __CUPBOP_TRMM
 
 #ifdef __cplusplus
 }

@@ -128,6 +128,15 @@ __CUPBOP_COPIES(Get)
                                         cublasDiagType_t, int, int, const T*, const T* const[], int, T* const[], int, \
                                         int);
 
+/* LU factorisation of many small matrices, and solutions and inverses from it */
+#define __CUPBOP_FACTORISATIONS(P, T)                                                                             \
+  cublasStatus_t cublas##P##getrfBatched(cublasHandle_t, int, T* const[], int, int*, int*, int);                  \
+  cublasStatus_t cublas##P##getrsBatched(cublasHandle_t, cublasOperation_t, int, int, const T* const[], int,      \
+                                         const int*, T* const[], int, int*, int);                                 \
+  cublasStatus_t cublas##P##getriBatched(cublasHandle_t, int, const T* const[], int, const int*, T* const[], int, \
+                                         int*, int);                                                              \
+  cublasStatus_t cublas##P##matinvBatched(cublasHandle_t, int, const T* const[], int, T* const[], int, int*, int);
+
 __CUPBOP_ADDITIONS(S, float)
 __CUPBOP_ADDITIONS(D, double)
 __CUPBOP_ADDITIONS(C, cuComplex)
@@ -136,6 +145,10 @@ __CUPBOP_BATCHED_GEMMS(S, float)
 __CUPBOP_BATCHED_GEMMS(D, double)
 __CUPBOP_BATCHED_GEMMS(C, cuComplex)
 __CUPBOP_BATCHED_GEMMS(Z, cuDoubleComplex)
+__CUPBOP_FACTORISATIONS(S, float)
+__CUPBOP_FACTORISATIONS(D, double)
+__CUPBOP_FACTORISATIONS(C, cuComplex)
+__CUPBOP_FACTORISATIONS(Z, cuDoubleComplex)
 
 cublasStatus_t cublasSgemmEx(__CUPBOP_GEMM_HEAD, const float*, const void*, cudaDataType, int, const void*,
                              cudaDataType, int, const float*, void*, cudaDataType, int);

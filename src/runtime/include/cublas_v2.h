@@ -37,17 +37,11 @@ __CUPBOP_V2(SetWorkspace, cublasHandle_t, void*, size_t)
 #define __CUPBOP_ROTATION __CUPBOP_ROUTINE
 #define __CUPBOP_BLAS_FUNCTION(name, fortran, Result, parameters, ...) \
   __CUPBOP_V2(name, cublasHandle_t, __CUPBOP_LIST parameters, Result*)
-#include <cupbop/libraries/blas_routines.h>
-
 /* Unlike the reference routine, this one writes to a third matrix. */
-#define __CUPBOP_TRMM(name, T)                                                                                         \
-  __CUPBOP_V2(name, cublasHandle_t, cublasSideMode_t, cublasFillMode_t, cublasOperation_t, cublasDiagType_t, int, int, \
-              const T*, const T*, int, const T*, int, T*, int)
-__CUPBOP_TRMM(Strmm, float)
-__CUPBOP_TRMM(Dtrmm, double)
-__CUPBOP_TRMM(Ctrmm, cuComplex)
-__CUPBOP_TRMM(Ztrmm, cuDoubleComplex)
-#undef __CUPBOP_TRMM
+#define __CUPBOP_TRMM(P, p, T)                                                                                       \
+  __CUPBOP_V2(P##trmm, cublasHandle_t, cublasSideMode_t, cublasFillMode_t, cublasOperation_t, cublasDiagType_t, int, \
+              int, const T*, const T*, int, const T*, int, T*, int)
+#include <cupbop/libraries/blas_routines.h>
 
 #ifdef __cplusplus
 }

@@ -3,14 +3,7 @@
 #define __HOST_DEFINES_H__
 
 #ifndef __CUDACC__
-#define __global__
-#define __device__
-#define __host__
-#define __shared__
-#define __constant__
-#define __managed__
-#define __grid_constant__
-#define __launch_bounds__(...)
+#include <cupbop/qualifiers.h>
 #ifndef __forceinline__
 #define __forceinline__ __inline__ __attribute__((always_inline))
 #endif

@@ -33,10 +33,10 @@ __device__ inline float __float_to_tf32(float x) {
 namespace __cupbop {
 namespace matrices {
 
-template <class A, class B> struct IsSame {
+template <class Left, class Right> struct IsSame {
   static const bool value = false;
 };
-template <class A> struct IsSame<A, A> {
+template <class Left> struct IsSame<Left, Left> {
   static const bool value = true;
 };
 
@@ -143,10 +143,10 @@ __device__ inline void store_matrix_sync(typename Fragment::element_type* matrix
   __syncwarp();
 }
 
-template <int __M, int __N, int __K, class Result, class A, class LayoutA, class B, class LayoutB, class Start>
+template <int __M, int __N, int __K, class Result, class Left, class LayoutA, class Right, class LayoutB, class Start>
 __device__ inline void mma_sync(fragment<accumulator, __M, __N, __K, Result>& result,
-                                const fragment<matrix_a, __M, __N, __K, A, LayoutA>& left,
-                                const fragment<matrix_b, __M, __N, __K, B, LayoutB>& right,
+                                const fragment<matrix_a, __M, __N, __K, Left, LayoutA>& left,
+                                const fragment<matrix_b, __M, __N, __K, Right, LayoutB>& right,
                                 const fragment<accumulator, __M, __N, __K, Start>& start, bool saturates = false) {
   typedef typename __cupbop::matrices::Elements<Result>::Wide Wide;
   const int count = __M * __N / 32, tilesDown = __M / 8;

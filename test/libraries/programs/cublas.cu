@@ -98,6 +98,40 @@ void checkOthers(cublasHandle_t handle) {
          CUBLAS_STATUS_INVALID_VALUE);
 }
 
+// Solving with the conjugate transpose, and inverting both ways, must undo a product. The first column needs a pivot.
+void checkFactorisations(cublasHandle_t handle) {
+  typedef cuDoubleComplex Z;
+  const auto entry = [](int i) {
+    return make_cuDoubleComplex(i % SIZE ? scrambled(i * i) : 0, i % SIZE ? scrambled(3 * i) % 7 : 0);
+  };
+  const auto tableOf = [](Z* first) { return filled<Z*>(BATCH, [=](int i) { return first + i * SIZE; }); };
+  Z *a = filled<Z>(BATCH * SIZE, entry), *lu = filled<Z>(BATCH * SIZE, entry), *x = zeroed<Z>(BATCH * SIZE);
+  int *pivots = zeroed<int>(BATCH * N), *info = filled<int>(BATCH, [](int) { return 9; }), status = 9;
+  const auto undoes = [=](bool isAdjoint) {
+    return forAll(BATCH * N * N, [=](int i) {
+      const int base = i / (N * N) * SIZE, row = i % N, column = i / N % N;
+      Z sum = {row == column ? -1. : 0., 0};
+      for (int k = 0; k < N; k++)
+        sum =
+            cuCfma(isAdjoint ? cuConj(a[base + row * LD + k]) : a[base + k * LD + row], x[base + column * LD + k], sum);
+      return cuCabs(sum) < 1e-9 && info[i / (N * N)] == 0;
+    });
+  };
+  for (int i = 0; i < BATCH * N; i++) x[i / N * SIZE + i % N * (LD + 1)].x = 1;
+  cublasZgetrfBatched(handle, N, tableOf(lu), LD, pivots, info, BATCH);
+  cublasZgetrsBatched(handle, CUBLAS_OP_C, N, N, tableOf(lu), LD, pivots, tableOf(x), LD, &status, BATCH);
+  EXPECT(undoes(true) && status == 0);
+  cublasZgetriBatched(handle, N, tableOf(lu), LD, pivots, tableOf(x), LD, info, BATCH);
+  EXPECT(undoes(false));
+  cudaMemset(x, 0, BATCH * SIZE * sizeof(Z));
+  cublasZmatinvBatched(handle, N, tableOf(a), LD, tableOf(x), LD, info, BATCH);
+  EXPECT(undoes(false));
+
+  float* singular = filled<float>(4, [](int i) { return (1 + i % 2) * (1 + 2 * (i / 2)); });
+  cublasSgetrfBatched(handle, 2, filled<float*>(1, [=](int) { return singular; }), 2, nullptr, info, 1);
+  EXPECT(forAll(4, [=](int i) { return singular[i] == (i + 1) % 4; }) && *info == 2);
+}
+
 int main() {
   cublasHandle_t handle;
   cudaStream_t stream;
@@ -106,6 +140,7 @@ int main() {
   cublasSetStream(handle, stream);
   checkProducts(handle, stream);
   checkOthers(handle);
+  checkFactorisations(handle);
   EXPECT(checkLegacyApi());
   return report();
 }

@@ -30,6 +30,27 @@ __device__ inline Value reduce(const coalesced_group& group, Value value, Operat
   return group.shfl(inclusive_scan(group, value, combine), group.num_threads() - 1);
 }
 
+// These deliver the result to one of libcu++'s atomics, or to plain memory.
+
+template <class Group, class Atomic, class Value, class Operator>
+__device__ inline void reduce_update_async(const Group& group, Atomic&& target, Value value, Operator combine) {
+  value = reduce(group, value, combine);
+  if (group.thread_rank() == 0) __cupbop::device::update(target, value, combine);
+}
+
+template <class Group, class Atomic, class Value, class Operator>
+__device__ inline auto reduce_store_async(const Group& group, Atomic&& target, Value value, Operator combine)
+    -> decltype(target.store(value)) {
+  value = reduce(group, value, combine);
+  if (group.thread_rank() == 0) target.store(value);
+}
+
+template <class Group, class Target, class Value, class Operator>
+__device__ inline void reduce_store_async(const Group& group, Target* target, Value value, Operator combine) {
+  value = reduce(group, value, combine);
+  if (group.thread_rank() == 0) *target = value;
+}
+
 }  // namespace cooperative_groups
 
 #endif

@@ -27,6 +27,21 @@ template <class Group, class Value> __device__ inline Value shiftInWarp(const Gr
   return group.thread_rank() == 0 ? Value() : earlier;
 }
 
+// Combines a value into one of libcu++'s atomics, and returns what that held.
+template <class Atomic, class Value, class Operator>
+__device__ inline Value update(Atomic& target, Value value, Operator combine) {
+  Value old = target.load();
+  while (!target.compare_exchange_weak(old, combine(old, value))) continue;
+  return old;
+}
+
+// The last thread combines the group's total into the atomic, and all get what that held.
+template <class Group, class Atomic, class Value, class Operator>
+__device__ inline Value updateWithLast(const Group& group, Atomic& target, Value inclusive, Operator combine) {
+  const unsigned last = group.num_threads() - 1;
+  return group.shfl(group.thread_rank() == last ? update(target, inclusive, combine) : inclusive, last);
+}
+
 }  // namespace device
 }  // namespace __cupbop
 
@@ -73,6 +88,23 @@ template <class Group, class Value> __device__ inline Value inclusive_scan(const
 
 template <class Group, class Value> __device__ inline Value exclusive_scan(const Group& group, Value value) {
   return exclusive_scan(group, value, plus<Value>());
+}
+
+// These go on from what an atomic holds, and leave it the total.
+
+template <class Group, class Atomic, class Value, class Operator = plus<Value>>
+__device__ inline Value inclusive_scan_update(const Group& group, Atomic&& target, Value value,
+                                              Operator combine = Operator()) {
+  const Value inclusive = inclusive_scan(group, value, combine);
+  return combine(__cupbop::device::updateWithLast(group, target, inclusive, combine), inclusive);
+}
+
+template <class Group, class Atomic, class Value, class Operator = plus<Value>>
+__device__ inline Value exclusive_scan_update(const Group& group, Atomic&& target, Value value,
+                                              Operator combine = Operator()) {
+  const Value before = exclusive_scan(group, value, combine);
+  const Value old = __cupbop::device::updateWithLast(group, target, inclusive_scan(group, value, combine), combine);
+  return group.thread_rank() == 0 ? old : combine(old, before);
 }
 
 }  // namespace cooperative_groups

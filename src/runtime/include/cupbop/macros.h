@@ -5,32 +5,11 @@
 #define __CUPBOP_MACROS_H
 #pragma GCC system_header
 
-#ifdef __CUPBOP_SCANNING
+#include <cupbop/qualifiers.h>
 
-// The qualifiers must count as defined, and yet reach the scanner.
-#define __global__ __global__
-#define __device__ __device__
-#define __host__ __host__
-#define __shared__ __shared__
-#define __constant__ __constant__
-#define __managed__ __managed__
-#define __grid_constant__ __grid_constant__
-#define __forceinline__ __forceinline__
-#define __launch_bounds__ __launch_bounds__
-#define __maxnreg__(...)
+#ifndef __CUPBOP_SCANNING
 
-#else
-
-#define __global__
-#define __device__
-#define __host__
-#define __shared__
-#define __constant__
-#define __managed__
-#define __grid_constant__
 #define __forceinline__ inline
-#define __launch_bounds__(...)
-#define __maxnreg__(...)
 
 // The first statement of a kernel: `self` names the function, and `arguments` lists its parameters in parentheses.
 // Called by a launch, the function hands those to the runtime and returns. Called as a thread, it goes on to its body.

@@ -59,13 +59,11 @@ cublasStatus cublasFree(void* pointer) {
     keep(callFunction(theHandle(), #fortran "_", {__VA_ARGS__}, &result)); \
     return result;                                                         \
   }
-#include <cupbop/libraries/blas_routines.h>
-
-#define TRMM(P, p, T)                                                                                                \
+#define __CUPBOP_TRMM(P, p, T)                                                                                       \
   void cublas##P##trmm(char where, char half, char opA, char unit, int m, int n, T alpha, const T* a, int lda, T* b, \
                        int ldb) {                                                                                    \
     keep(call(theHandle(), #p "trmm_",                                                                               \
               {side(where), fill(half), op(opA), diagonal(unit), size(m), size(n), scalar(alpha), a,                 \
                lead(lda, order(where, m, n)), b, lead(ldb, m)}));                                                    \
   }
-FOR_EACH_BLAS_TYPE(TRMM)
+#include <cupbop/libraries/blas_routines.h>

@@ -20,6 +20,14 @@ __CUPBOP_FUNCTION unsigned long long __brevll(unsigned long long x) {
   return (unsigned long long)__brev((unsigned)x) << 32 | __brev((unsigned)(x >> 32));
 }
 
+__CUPBOP_FUNCTION unsigned __nv_bswap32(unsigned x) {
+  return x << 24 | (x & 0xff00) << 8 | (x >> 8 & 0xff00) | x >> 24;
+}
+__CUPBOP_FUNCTION unsigned short __nv_bswap16(unsigned short x) { return (unsigned short)(__nv_bswap32(x) >> 16); }
+__CUPBOP_FUNCTION unsigned long long __nv_bswap64(unsigned long long x) {
+  return (unsigned long long)__nv_bswap32((unsigned)x) << 32 | __nv_bswap32((unsigned)(x >> 32));
+}
+
 // The position of the `offset`th set bit, counting from bit `base` upwards, or downwards if `offset` is negative.
 __CUPBOP_FUNCTION unsigned __fns(unsigned mask, unsigned base, int offset) {
   if (base > 31) return ~0u;

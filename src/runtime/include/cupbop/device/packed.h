@@ -102,6 +102,8 @@ __CUPBOP_SIGN_OPERATIONS(4)
 
 __CUPBOP_DOTS(int, signedField, char4, short2)
 __CUPBOP_DOTS(unsigned, unsignedField, uchar4, ushort2)
+#undef __CUPBOP_DOTS
+#undef __CUPBOP_DOT
 
 // `pick` is min or max, and `keepsFirst` the comparison under which it gives its first operand.
 #define __CUPBOP_WORD_EXTREMA(pick, keepsFirst, suffix, Word)                                          \

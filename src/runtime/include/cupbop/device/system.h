@@ -21,6 +21,13 @@ __CUPBOP_FUNCTION void __nanosleep(unsigned) { __cupbop::yield(); }
 
 __CUPBOP_FUNCTION void __brkpt() { __trap(); }
 
+// It counts for a GPU's profiler alone.
+__CUPBOP_FUNCTION void __prof_trigger(int) {}
+
+// A kernel starts only when the one before it has ended, so neither has anything to do.
+__CUPBOP_FUNCTION void cudaGridDependencySynchronize() {}
+__CUPBOP_FUNCTION void cudaTriggerProgrammaticLaunchCompletion() {}
+
 #ifndef __clang__
 __CUPBOP_FUNCTION void __builtin_assume(bool) {}
 #endif

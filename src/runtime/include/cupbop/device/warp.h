@@ -6,6 +6,9 @@
 __CUPBOP_FUNCTION int __syncthreads_or(int predicate) { return __syncthreads_count(predicate) != 0; }
 __CUPBOP_FUNCTION int __syncthreads_and(int predicate) { return __syncthreads_count(!predicate) == 0; }
 
+// The whole block takes part, so one barrier serves for all that it may name.
+__CUPBOP_FUNCTION void __barrier_sync(unsigned) { __syncthreads(); }
+
 __CUPBOP_FUNCTION int __any_sync(unsigned mask, int predicate) { return __ballot_sync(mask, predicate) != 0; }
 __CUPBOP_FUNCTION int __all_sync(unsigned mask, int predicate) { return __ballot_sync(mask, !predicate) == 0; }
 __CUPBOP_FUNCTION int __uni_sync(unsigned mask, int predicate) {

@@ -4,6 +4,8 @@
      __CUPBOP_ROUTINE(name, fortran, (parameters), arguments...)           one that only changes device memory
      __CUPBOP_BLAS_FUNCTION(name, fortran, Result, (parameters), arguments...) one that gives a number
      __CUPBOP_ROTATION(name, fortran, (parameters), arguments...)          one whose pointers may be to the host
+     __CUPBOP_TRMM(P, p, T)                                                trmm, whose parameters differ between the
+   APIs
      __CUPBOP_SCALAR(T), __CUPBOP_CHOICE(Enum)                             how scalars and options are passed
 
    The arguments are those of the Fortran routine, each with its rule: see libraries/cublas/call.h. Parameters have
@@ -101,6 +103,7 @@
                    __CUPBOP_PRODUCT_TAIL_ARGUMENTS) \
   __CUPBOP_TRIANGULAR(P, p, T, mv) \
   __CUPBOP_TRIANGULAR(P, p, T, sv) \
+  __CUPBOP_TRMM(P, p, T) \
   __CUPBOP_ROUTINE(P##gemm, p##gemm, \
                    (__CUPBOP_OP __opA, __CUPBOP_OP __opB, int __m, int __n, int __k, __CUPBOP_ALPHA(T), __CUPBOP_A(const T), __CUPBOP_B(const T), __CUPBOP_BETA(T), __CUPBOP_C(T)), \
                    op(__opA), op(__opB), size(__m), size(__n), size(__k), scalar(__alpha), __a, lead(__lda, rows(__opA, __m, __k)), \
@@ -171,5 +174,6 @@ __CUPBOP_OF_COMPLEX_TYPE(Z, z, cuDoubleComplex, D, d, double)
 #undef __CUPBOP_ROUTINE
 #undef __CUPBOP_BLAS_FUNCTION
 #undef __CUPBOP_ROTATION
+#undef __CUPBOP_TRMM
 #undef __CUPBOP_SCALAR
 #undef __CUPBOP_CHOICE

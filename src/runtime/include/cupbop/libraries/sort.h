@@ -35,7 +35,7 @@ template <class Key> struct Record<Key, Nothing> {
 };
 
 template <class Order> struct ByKey {
-  template <class R> bool operator()(const R& a, const R& b) const { return order(a.key, b.key); }
+  template <class Item> bool operator()(const Item& a, const Item& b) const { return order(a.key, b.key); }
   mutable Order order;
 };
 
@@ -43,8 +43,8 @@ template <class Order> struct ByKey {
 inline Pieces piecesToSort(ptrdiff_t count) { return {count, std::max<ptrdiff_t>(count / threadCount() + 1, 8192)}; }
 
 // These leave the result in `records`, which they may swap with `spare`.
-template <class R, class Order>
-cudaError_t sortRecords(Queue queue, Scratch<R>& records, Scratch<R>& spare, ptrdiff_t count, Order order) {
+template <class Item, class Order>
+cudaError_t sortRecords(Queue queue, Scratch<Item>& records, Scratch<Item>& spare, ptrdiff_t count, Order order) {
   const ByKey<Order> less = {order};
   Pieces runs = piecesToSort(count);
   cudaError_t error = forEachPiece(queue, runs, [records, less](size_t, ptrdiff_t start, ptrdiff_t end) {
@@ -52,25 +52,29 @@ cudaError_t sortRecords(Queue queue, Scratch<R>& records, Scratch<R>& spare, ptr
   });
   for (; !error && runs.length < count; runs.length *= 2, std::swap(records, spare))
     error = forEachPiece(queue, Pieces{count, 2 * runs.length}, [=](size_t pair, ptrdiff_t start, ptrdiff_t end) {
-      const R *left = records.data() + start, *middle = records.data() + runs.start(2 * pair + 1), *right = middle;
+      const Item *left = records.data() + start, *middle = records.data() + runs.start(2 * pair + 1), *right = middle;
       for (ptrdiff_t i = start; i < end; i++)
         spare.put(i, right == records.data() + end || (left != middle && !less(*right, *left)) ? *left++ : *right++);
     });
   return error;
 }
 
-template <class R, class Key>
-cudaError_t sortRecords(Queue queue, Scratch<R>& records, Scratch<R>& spare, ptrdiff_t count, RadixOrder<Key> order) {
+template <class Item, class Key>
+cudaError_t sortRecords(Queue queue, Scratch<Item>& records, Scratch<Item>& spare, ptrdiff_t count,
+                        RadixOrder<Key> order) {
   constexpr int digits = 256;
   const Pieces pieces = piecesToSort(count);
   // How many of each digit each piece has, and then where it puts them.
   const Scratch<ptrdiff_t> places(pieces.count() * digits);
   for (int shift = 0; shift < order.width; shift += 8, std::swap(records, spare)) {
-    const auto digitOf = [order, shift](const R& record) { return size_t(order.bitsOf(record.key) >> shift) % digits; };
+    const auto digitOf = [order, shift](const Item& record) {
+      return size_t(order.bitsOf(record.key) >> shift) % digits;
+    };
     const auto countDigits = [=](size_t piece, ptrdiff_t start, ptrdiff_t end) {
       const auto digit = digitOf;
       ptrdiff_t counts[digits] = {};
-      for (const R *record = &records[start], *last = &records[end]; record < last; record++) counts[digit(*record)]++;
+      for (const Item *record = &records[start], *last = &records[end]; record < last; record++)
+        counts[digit(*record)]++;
       std::copy(counts, counts + digits, &places[piece * digits]);
     };
     const auto assignPlaces = [=] {
@@ -84,10 +88,10 @@ cudaError_t sortRecords(Queue queue, Scratch<R>& records, Scratch<R>& spare, ptr
     };
     const auto scatter = [=](size_t piece, ptrdiff_t start, ptrdiff_t end) {
       const auto digit = digitOf;
-      R* next[digits];
+      Item* next[digits];
       for (int i = 0; i < digits; i++) next[i] = &spare[places[piece * digits + i]];
-      for (const R *record = &records[start], *last = &records[end]; record < last; record++)
-        ::new (static_cast<void*>(next[digit(*record)]++)) R(*record);
+      for (const Item *record = &records[start], *last = &records[end]; record < last; record++)
+        ::new (static_cast<void*>(next[digit(*record)]++)) Item(*record);
     };
     cudaError_t error = forEachPiece(queue, pieces, countDigits);
     if (!error) error = enqueueWhole(queue, digits * pieces.count(), assignPlaces);
@@ -101,9 +105,9 @@ cudaError_t sortRecords(Queue queue, Scratch<R>& records, Scratch<R>& spare, ptr
 template <class KeysIn, class KeysOut, class ValuesIn, class ValuesOut, class Order>
 cudaError_t sort(Queue queue, KeysIn keys, KeysOut sortedKeys, ValuesIn values, ValuesOut sortedValues, ptrdiff_t count,
                  Order order) {
-  typedef Record<ValueOf<KeysIn>, ValuesIn> R;
-  Scratch<R> records(count), spare(count);
-  cudaError_t error = forEachIndex(queue, count, [=](ptrdiff_t i) { records.put(i, R(keys, values, i)); });
+  typedef Record<ValueOf<KeysIn>, ValuesIn> Item;
+  Scratch<Item> records(count), spare(count);
+  cudaError_t error = forEachIndex(queue, count, [=](ptrdiff_t i) { records.put(i, Item(keys, values, i)); });
   if (!error) error = sortRecords(queue, records, spare, count, order);
   if (error) return error;
   return forEachIndex(queue, count, [=](ptrdiff_t i) { records[i].store(sortedKeys, sortedValues, i); });

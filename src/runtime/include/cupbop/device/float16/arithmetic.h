@@ -93,6 +93,10 @@ __CUPBOP_RELATIONS(gt, x > y)
 __CUPBOP_RELATIONS(ge, x >= y)
 // clang-format on
 
+// The pairs are complex numbers.
+__CUPBOP_PAIR(__hcmadd, (__CUPBOP_TWO a, __CUPBOP_TWO b, __CUPBOP_TWO c),
+              __hfma(__hneg(a.y), b.y, __hfma(a.x, b.x, c.x)), __hfma(a.y, b.x, __hfma(a.x, b.y, c.y)))
+
 __CUPBOP_FUNCTION bool __hisnan(__CUPBOP_ONE a) { return __hneu(a, a); }
 __CUPBOP_FUNCTION __CUPBOP_TWO __hisnan2(__CUPBOP_TWO a) { return __hneu2(a, a); }
 __CUPBOP_FUNCTION int __hisinf(__CUPBOP_ONE a) { return ((float)a == INFINITY) - ((float)a == -INFINITY); }

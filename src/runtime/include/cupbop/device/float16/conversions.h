@@ -59,6 +59,8 @@ __CUPBOP_INTEGERS_FROM_FORMAT(_rn)
 __CUPBOP_INTEGERS_FROM_FORMAT(_ru)
 __CUPBOP_INTEGERS_FROM_FORMAT(_rd)
 __CUPBOP_INTEGERS_FROM_FORMAT(_rz)
+__CUPBOP_SHORT_FROM_FORMAT(signed char, 2char, _rz, SCHAR_MIN, SCHAR_MAX)
+__CUPBOP_SHORT_FROM_FORMAT(unsigned char, 2uchar, _rz, 0, UCHAR_MAX)
 
 #define __CUPBOP_PAIR(name, parameters, low, high) \
   __CUPBOP_FUNCTION __CUPBOP_TWO name parameters { return __CUPBOP_TWO(low, high); }

@@ -1,5 +1,6 @@
 // What all of our CUB shares: its small types and operators, and shuffles of any type. The warp and block algorithms
 // are plain C++ over shuffles, barriers and shared memory, so the front end inlines them into compiled kernels.
+// No template parameter is in capitals but T, since programs have macros such as WIDTH and K.
 #ifndef __CUPBOP_CUB_BASICS_H
 #define __CUPBOP_CUB_BASICS_H
 #pragma GCC system_header
@@ -37,16 +38,16 @@ inline cudaError_t Debug(cudaError_t error, const char* file, int line) {
 
 struct NullType {};
 
-template <class K, class V> struct KeyValuePair {
-  typedef K Key;
-  typedef V Value;
+template <class KeyType, class ValueType> struct KeyValuePair {
+  typedef KeyType Key;
+  typedef ValueType Value;
   KeyValuePair() = default;
-  __host__ __device__ KeyValuePair(const K& key, const V& value) : key(key), value(value) {}
+  __host__ __device__ KeyValuePair(const KeyType& key, const ValueType& value) : key(key), value(value) {}
   __host__ __device__ bool operator!=(const KeyValuePair& other) const {
     return key != other.key || value != other.value;
   }
-  K key;
-  V value;
+  KeyType key;
+  ValueType value;
 };
 
 template <class T> struct DoubleBuffer {
@@ -64,23 +65,26 @@ template <class T> struct Uninitialized {
   alignas(alignof(T)) unsigned char bytes[sizeof(T)];
 };
 
-#define __CUPBOP_OPERATOR(Name, Result, result)                                                                        \
-  struct Name {                                                                                                        \
-    template <class A, class B> __host__ __device__ Result operator()(const A& a, const B& b) const { return result; } \
+#define __CUPBOP_OPERATOR(Name, Result, result)                                                                     \
+  struct Name {                                                                                                     \
+    template <class Left, class Right> __host__ __device__ Result operator()(const Left& a, const Right& b) const { \
+      return result;                                                                                                \
+    }                                                                                                               \
   };
 __CUPBOP_OPERATOR(Equality, bool, a == b)
 __CUPBOP_OPERATOR(Inequality, bool, a != b)
-__CUPBOP_OPERATOR(ArgMax, A, b.value > a.value || (b.value == a.value && b.key < a.key) ? b : a)
-__CUPBOP_OPERATOR(ArgMin, A, b.value < a.value || (b.value == a.value && b.key < a.key) ? b : a)
+__CUPBOP_OPERATOR(ArgMax, Left, b.value > a.value || (b.value == a.value && b.key < a.key) ? b : a)
+__CUPBOP_OPERATOR(ArgMin, Left, b.value < a.value || (b.value == a.value && b.key < a.key) ? b : a)
 #undef __CUPBOP_OPERATOR
 
 // With operands of two types, the result has that of their sum.
-#define __CUPBOP_ARITHMETIC(Name, result)                                                                              \
-  struct Name {                                                                                                        \
-    template <class T> __host__ __device__ T operator()(const T& a, const T& b) const { return result; }               \
-    template <class A, class B> __host__ __device__ auto operator()(const A& a, const B& b) const -> decltype(a + b) { \
-      return result;                                                                                                   \
-    }                                                                                                                  \
+#define __CUPBOP_ARITHMETIC(Name, result)                                                                \
+  struct Name {                                                                                          \
+    template <class T> __host__ __device__ T operator()(const T& a, const T& b) const { return result; } \
+    template <class Left, class Right>                                                                   \
+    __host__ __device__ auto operator()(const Left& a, const Right& b) const -> decltype(a + b) {        \
+      return result;                                                                                     \
+    }                                                                                                    \
   };
 __CUPBOP_ARITHMETIC(Sum, a + b)
 __CUPBOP_ARITHMETIC(Difference, a - b)
@@ -98,10 +102,10 @@ __device__ inline int RowMajorTid(int width, int height, int depth) {
 
 // They move a value word by word.
 #define __CUPBOP_SHUFFLE_ANY(Name, primitive)                                                              \
-  template <int WIDTH, class T> __device__ T Name(T value, int operand, unsigned mask) {                   \
+  template <int Width, class T> __device__ T Name(T value, int operand, unsigned mask) {                   \
     unsigned words[(sizeof(T) + 3) / 4] = {};                                                              \
     memcpy(words, &value, sizeof(T));                                                                      \
-    for (int i = 0; i < int(sizeof(T) + 3) / 4; i++) words[i] = primitive(mask, words[i], operand, WIDTH); \
+    for (int i = 0; i < int(sizeof(T) + 3) / 4; i++) words[i] = primitive(mask, words[i], operand, Width); \
     memcpy(&value, words, sizeof(T));                                                                      \
     return value;                                                                                          \
   }
@@ -115,25 +119,25 @@ __CUPBOP_SHUFFLE_ANY(shuffleDown, __cupbop_shuffle_down)
 namespace detail {
 
 // The items of one thread.
-template <int ITEMS, class T, class Operator> __device__ T reduceItems(const T* items, Operator combine) {
+template <int Items, class T, class Operator> __device__ T reduceItems(const T* items, Operator combine) {
   T result = items[0];
-  for (int i = 1; i < ITEMS; i++) result = combine(result, items[i]);
+  for (int i = 1; i < Items; i++) result = combine(result, items[i]);
   return result;
 }
 
 // A logical warp. Unless its size is a power of two, it is the first lanes of the real one.
-template <int LANES> struct Lanes {
-  static constexpr int width = (LANES & (LANES - 1)) == 0 ? LANES : 32;
+template <int LaneCount> struct Lanes {
+  static constexpr int width = (LaneCount & (LaneCount - 1)) == 0 ? LaneCount : 32;
 
   __device__ static int own() { return LaneId() % width; }
-  __device__ static unsigned mask() { return LANES == 32 ? ~0u : ~0u >> (32 - LANES) << (LaneId() - own()); }
+  __device__ static unsigned mask() { return LaneCount == 32 ? ~0u : ~0u >> (32 - LaneCount) << (LaneId() - own()); }
   __device__ static void sync() { __syncwarp(mask()); }
 };
 
-template <int X, int Y, int Z> struct Threads {
-  static constexpr int count = X * Y * Z, warps = (count + 31) / 32;
+template <int DimX, int DimY, int DimZ> struct Threads {
+  static constexpr int count = DimX * DimY * DimZ, warps = (count + 31) / 32;
 
-  __device__ static int own() { return RowMajorTid(X, Y, Z); }
+  __device__ static int own() { return RowMajorTid(DimX, DimY, DimZ); }
   __device__ static void sync() { __syncthreads(); }
 };
 

@@ -32,9 +32,9 @@ enum BlockReduceAlgorithm {
 enum BlockScanAlgorithm { BLOCK_SCAN_RAKING, BLOCK_SCAN_RAKING_MEMOIZE, BLOCK_SCAN_WARP_SCANS };
 
 // Only the first thread gets the result.
-template <class T, int X, BlockReduceAlgorithm = BLOCK_REDUCE_WARP_REDUCTIONS, int Y = 1, int Z = 1, int = 0>
+template <class T, int DimX, BlockReduceAlgorithm = BLOCK_REDUCE_WARP_REDUCTIONS, int DimY = 1, int DimZ = 1, int = 0>
 class BlockReduce {
-  typedef detail::Threads<X, Y, Z> Threads;
+  typedef detail::Threads<DimX, DimY, DimZ> Threads;
 
  public:
   struct TempStorage {
@@ -43,7 +43,7 @@ class BlockReduce {
 
   __CUPBOP_CONSTRUCTORS(BlockReduce)
 
-  template <class Operator> __device__ T Reduce(T value, Operator combine, int valid = X * Y * Z) {
+  template <class Operator> __device__ T Reduce(T value, Operator combine, int valid = DimX * DimY * DimZ) {
     const int thread = Threads::own(), count = valid < Threads::count ? valid : Threads::count;
     typename WarpReduce<T>::TempStorage none;
     value = WarpReduce<T>(none).Reduce(value, combine, count - thread / 32 * 32);
@@ -54,16 +54,17 @@ class BlockReduce {
     return value;
   }
 
-  template <int ITEMS, class Operator> __device__ T Reduce(T (&items)[ITEMS], Operator combine) {
-    return Reduce(detail::reduceItems<ITEMS>(items, combine), combine);
+  template <int Items, class Operator> __device__ T Reduce(T (&items)[Items], Operator combine) {
+    return Reduce(detail::reduceItems<Items>(items, combine), combine);
   }
 
-  __device__ T Sum(T value, int valid = X * Y * Z) { return Reduce(value, cub::Sum(), valid); }
-  template <int ITEMS> __device__ T Sum(T (&items)[ITEMS]) { return Reduce(items, cub::Sum()); }
+  __device__ T Sum(T value, int valid = DimX * DimY * DimZ) { return Reduce(value, cub::Sum(), valid); }
+  template <int Items> __device__ T Sum(T (&items)[Items]) { return Reduce(items, cub::Sum()); }
 };
 
-template <class T, int X, BlockScanAlgorithm = BLOCK_SCAN_RAKING, int Y = 1, int Z = 1, int = 0> class BlockScan {
-  typedef detail::Threads<X, Y, Z> Threads;
+template <class T, int DimX, BlockScanAlgorithm = BLOCK_SCAN_RAKING, int DimY = 1, int DimZ = 1, int = 0>
+class BlockScan {
+  typedef detail::Threads<DimX, DimY, DimZ> Threads;
 
  public:
   struct TempStorage {
@@ -78,9 +79,9 @@ template <class T, int X, BlockScanAlgorithm = BLOCK_SCAN_RAKING, int Y = 1, int
   __device__ void name(T in, T& out __CUPBOP_UNWRAP parameters) {                  \
     scan<1, isInclusive>(&in, &out, __CUPBOP_UNWRAP start);                        \
   }                                                                                \
-  template <int ITEMS __CUPBOP_UNWRAP templateParameters>                          \
-  __device__ void name(T(&in)[ITEMS], T(&out)[ITEMS] __CUPBOP_UNWRAP parameters) { \
-    scan<ITEMS, isInclusive>(in, out, __CUPBOP_UNWRAP start);                      \
+  template <int Items __CUPBOP_UNWRAP templateParameters>                          \
+  __device__ void name(T(&in)[Items], T(&out)[Items] __CUPBOP_UNWRAP parameters) { \
+    scan<Items, isInclusive>(in, out, __CUPBOP_UNWRAP start);                      \
   }
 #define __CUPBOP_UNWRAP(...) __VA_ARGS__
 #define __CUPBOP_FORMS(Kind, isInclusive, startOfSum)                                                                  \
@@ -128,10 +129,10 @@ template <class T, int X, BlockScanAlgorithm = BLOCK_SCAN_RAKING, int Y = 1, int
   __device__ static Bare bare(T* total) { return {total}; }
   __device__ static FromValue fromZero(T* total) { return {T(), total}; }
 
-  template <int ITEMS, bool isInclusive, class Operator, class Start>
+  template <int Items, bool isInclusive, class Operator, class Start>
   __device__ void scan(const T* in, T* out, Operator combine, Start start) {
     const int thread = Threads::own();
-    T inWarp = detail::reduceItems<ITEMS>(in, combine), before = inWarp;
+    T inWarp = detail::reduceItems<Items>(in, combine), before = inWarp;
     typename WarpScan<T>::TempStorage none;
     WarpScan<T>(none).Scan(inWarp, inWarp, before, combine);
     if (thread % 32 == 31 || thread == Threads::count - 1) storage_.totals[thread / 32].Alias() = inWarp;
@@ -145,7 +146,7 @@ template <class T, int X, BlockScanAlgorithm = BLOCK_SCAN_RAKING, int Y = 1, int
     __syncthreads();
     const T first = start(total);
     if (Start::exists) before = thread == 0 ? first : T(combine(first, before));
-    for (int i = 0; i < ITEMS; i++) {
+    for (int i = 0; i < Items; i++) {
       const T next = Start::exists || thread > 0 || i > 0 ? T(combine(before, in[i])) : in[i];
       out[i] = isInclusive ? next : before;
       before = next;

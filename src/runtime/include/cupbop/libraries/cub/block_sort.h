@@ -9,10 +9,10 @@
 
 namespace cub {
 
-template <class Key, int X, int ITEMS, class Value = NullType, int Y = 1, int Z = 1> class BlockMergeSort {
-  typedef detail::Threads<X, Y, Z> Threads;
-  typedef BlockExchange<Key, X, ITEMS, false, Y, Z> KeyExchange;
-  typedef BlockExchange<Value, X, ITEMS, false, Y, Z> ValueExchange;
+template <class Key, int DimX, int Items, class Value = NullType, int DimY = 1, int DimZ = 1> class BlockMergeSort {
+  typedef detail::Threads<DimX, DimY, DimZ> Threads;
+  typedef BlockExchange<Key, DimX, Items, false, DimY, DimZ> KeyExchange;
+  typedef BlockExchange<Value, DimX, Items, false, DimY, DimZ> ValueExchange;
 
  public:
   union TempStorage {
@@ -23,16 +23,16 @@ template <class Key, int X, int ITEMS, class Value = NullType, int Y = 1, int Z 
   __CUPBOP_CONSTRUCTORS(BlockMergeSort)
 
 #define __CUPBOP_SORTS(Sort)                                                                                          \
-  template <class Order> __device__ void Sort(Key(&keys)[ITEMS], Order less) {                                        \
+  template <class Order> __device__ void Sort(Key(&keys)[Items], Order less) {                                        \
     sort(keys, nullptr, less, size, false);                                                                           \
   }                                                                                                                   \
-  template <class Order> __device__ void Sort(Key(&keys)[ITEMS], Order less, int valid, Key) {                        \
+  template <class Order> __device__ void Sort(Key(&keys)[Items], Order less, int valid, Key) {                        \
     sort(keys, nullptr, less, valid, false);                                                                          \
   }                                                                                                                   \
-  template <class Order> __device__ void Sort(Key(&keys)[ITEMS], Value(&values)[ITEMS], Order less) {                 \
+  template <class Order> __device__ void Sort(Key(&keys)[Items], Value(&values)[Items], Order less) {                 \
     sort(keys, &values, less, size, false);                                                                           \
   }                                                                                                                   \
-  template <class Order> __device__ void Sort(Key(&keys)[ITEMS], Value(&values)[ITEMS], Order less, int valid, Key) { \
+  template <class Order> __device__ void Sort(Key(&keys)[Items], Value(&values)[Items], Order less, int valid, Key) { \
     sort(keys, &values, less, valid, false);                                                                          \
   }
   __CUPBOP_SORTS(Sort)
@@ -40,17 +40,17 @@ template <class Key, int X, int ITEMS, class Value = NullType, int Y = 1, int Z 
 #undef __CUPBOP_SORTS
 
  protected:
-  static constexpr int size = X * Y * Z * ITEMS;
+  static constexpr int size = DimX * DimY * DimZ * Items;
 
   // Items past the first `valid` keep their places.
   template <class Order>
-  __device__ void sort(Key (&keys)[ITEMS], Value (*values)[ITEMS], Order less, int valid, bool toStriped) {
-    int places[ITEMS];
-    for (int i = 0; i < ITEMS; i++) places[i] = Threads::own() * ITEMS + i;
+  __device__ void sort(Key (&keys)[Items], Value (*values)[Items], Order less, int valid, bool toStriped) {
+    int places[Items];
+    for (int i = 0; i < Items; i++) places[i] = Threads::own() * Items + i;
     for (int run = 1; run < size; run *= 2) {
-      for (int i = 0; i < ITEMS; i++) storage_.keys.items[places[i]].Alias() = keys[i];
+      for (int i = 0; i < Items; i++) storage_.keys.items[places[i]].Alias() = keys[i];
       __syncthreads();
-      for (int i = 0; i < ITEMS; i++)
+      for (int i = 0; i < Items; i++)
         if (places[i] < valid) places[i] = mergedPlace(keys[i], places[i], run, less, valid < size ? valid : size);
       __syncthreads();
     }
@@ -74,7 +74,7 @@ template <class Key, int X, int ITEMS, class Value = NullType, int Y = 1, int Z 
   }
 
   template <class Exchange, class T>
-  __device__ static void scatter(Exchange exchange, T (&items)[ITEMS], int (&places)[ITEMS], bool toStriped) {
+  __device__ static void scatter(Exchange exchange, T (&items)[Items], int (&places)[Items], bool toStriped) {
     if (toStriped)
       exchange.ScatterToStriped(items, places);
     else
@@ -83,11 +83,11 @@ template <class Key, int X, int ITEMS, class Value = NullType, int Y = 1, int Z 
   }
 };
 
-template <class Key, int X, int ITEMS, class Value = NullType, int = 4, bool = true,
-          BlockScanAlgorithm = BLOCK_SCAN_WARP_SCANS, cudaSharedMemConfig = cudaSharedMemBankSizeFourByte, int Y = 1,
-          int Z = 1, int = 0>
-class BlockRadixSort : BlockMergeSort<Key, X, ITEMS, Value, Y, Z> {
-  typedef BlockMergeSort<Key, X, ITEMS, Value, Y, Z> Merging;
+template <class Key, int DimX, int Items, class Value = NullType, int = 4, bool = true,
+          BlockScanAlgorithm = BLOCK_SCAN_WARP_SCANS, cudaSharedMemConfig = cudaSharedMemBankSizeFourByte, int DimY = 1,
+          int DimZ = 1, int = 0>
+class BlockRadixSort : BlockMergeSort<Key, DimX, Items, Value, DimY, DimZ> {
+  typedef BlockMergeSort<Key, DimX, Items, Value, DimY, DimZ> Merging;
   typedef __cupbop::library::RadixOrder<Key> Order;
 
  public:
@@ -97,10 +97,10 @@ class BlockRadixSort : BlockMergeSort<Key, X, ITEMS, Value, Y, Z> {
   __device__ BlockRadixSort(TempStorage& storage) : Merging(storage) {}
 
 #define __CUPBOP_SORTS(Sort, descends, toStriped)                                                                  \
-  __device__ void Sort(Key(&keys)[ITEMS], int firstBit = 0, int endBit = 8 * sizeof(Key)) {                        \
+  __device__ void Sort(Key(&keys)[Items], int firstBit = 0, int endBit = 8 * sizeof(Key)) {                        \
     this->sort(keys, nullptr, Order(descends, firstBit, endBit), Merging::size, toStriped);                        \
   }                                                                                                                \
-  __device__ void Sort(Key(&keys)[ITEMS], Value(&values)[ITEMS], int firstBit = 0, int endBit = 8 * sizeof(Key)) { \
+  __device__ void Sort(Key(&keys)[Items], Value(&values)[Items], int firstBit = 0, int endBit = 8 * sizeof(Key)) { \
     this->sort(keys, &values, Order(descends, firstBit, endBit), Merging::size, toStriped);                        \
   }
   __CUPBOP_SORTS(Sort, false, false)

@@ -33,7 +33,9 @@ using Accumulator =
 
 // Sums of narrow integers are kept as int.
 struct Plus {
-  template <class A, class B> auto operator()(const A& a, const B& b) const -> decltype(a + b) { return a + b; }
+  template <class Left, class Right> auto operator()(const Left& a, const Right& b) const -> decltype(a + b) {
+    return a + b;
+  }
 };
 
 // For a type without limits, such as a half, they are the infinities.

@@ -28,32 +28,32 @@ enum BlockHistogramAlgorithm { BLOCK_HISTO_SORT, BLOCK_HISTO_ATOMIC };
 
 // `place` is the position of item i of `thread`.
 #define __CUPBOP_DIRECT(Arrangement, leadingParameters, place)                                             \
-  template <leadingParameters class T, int ITEMS, class In>                                                \
-  __device__ void LoadDirect##Arrangement(int thread, In in, T(&items)[ITEMS]) {                           \
-    for (int i = 0; i < ITEMS; i++) items[i] = in[place];                                                  \
+  template <leadingParameters class T, int Items, class In>                                                \
+  __device__ void LoadDirect##Arrangement(int thread, In in, T(&items)[Items]) {                           \
+    for (int i = 0; i < Items; i++) items[i] = in[place];                                                  \
   }                                                                                                        \
-  template <leadingParameters class T, int ITEMS, class In>                                                \
-  __device__ void LoadDirect##Arrangement(int thread, In in, T(&items)[ITEMS], int valid) {                \
-    for (int i = 0; i < ITEMS; i++)                                                                        \
+  template <leadingParameters class T, int Items, class In>                                                \
+  __device__ void LoadDirect##Arrangement(int thread, In in, T(&items)[Items], int valid) {                \
+    for (int i = 0; i < Items; i++)                                                                        \
       if (place < valid) items[i] = in[place];                                                             \
   }                                                                                                        \
-  template <leadingParameters class T, int ITEMS, class In, class Filler>                                  \
-  __device__ void LoadDirect##Arrangement(int thread, In in, T(&items)[ITEMS], int valid, Filler filler) { \
-    for (int i = 0; i < ITEMS; i++) items[i] = place < valid ? T(in[place]) : T(filler);                   \
+  template <leadingParameters class T, int Items, class In, class Filler>                                  \
+  __device__ void LoadDirect##Arrangement(int thread, In in, T(&items)[Items], int valid, Filler filler) { \
+    for (int i = 0; i < Items; i++) items[i] = place < valid ? T(in[place]) : T(filler);                   \
   }                                                                                                        \
-  template <leadingParameters class T, int ITEMS, class Out>                                               \
-  __device__ void StoreDirect##Arrangement(int thread, Out out, T(&items)[ITEMS]) {                        \
-    for (int i = 0; i < ITEMS; i++) out[place] = items[i];                                                 \
+  template <leadingParameters class T, int Items, class Out>                                               \
+  __device__ void StoreDirect##Arrangement(int thread, Out out, T(&items)[Items]) {                        \
+    for (int i = 0; i < Items; i++) out[place] = items[i];                                                 \
   }                                                                                                        \
-  template <leadingParameters class T, int ITEMS, class Out>                                               \
-  __device__ void StoreDirect##Arrangement(int thread, Out out, T(&items)[ITEMS], int valid) {             \
-    for (int i = 0; i < ITEMS; i++)                                                                        \
+  template <leadingParameters class T, int Items, class Out>                                               \
+  __device__ void StoreDirect##Arrangement(int thread, Out out, T(&items)[Items], int valid) {             \
+    for (int i = 0; i < Items; i++)                                                                        \
       if (place < valid) out[place] = items[i];                                                            \
   }
-#define __CUPBOP_THREADS int THREADS,
-__CUPBOP_DIRECT(Blocked, , thread* ITEMS + i)
-__CUPBOP_DIRECT(Striped, __CUPBOP_THREADS, i* THREADS + thread)
-__CUPBOP_DIRECT(WarpStriped, , (thread / 32 * ITEMS + i) * 32 + thread % 32)
+#define __CUPBOP_THREADS int ThreadCount,
+__CUPBOP_DIRECT(Blocked, , thread* Items + i)
+__CUPBOP_DIRECT(Striped, __CUPBOP_THREADS, i* ThreadCount + thread)
+__CUPBOP_DIRECT(WarpStriped, , (thread / 32 * Items + i) * 32 + thread % 32)
 #undef __CUPBOP_THREADS
 #undef __CUPBOP_DIRECT
 
@@ -65,22 +65,23 @@ __CUPBOP_DIRECT(WarpStriped, , (thread / 32 * ITEMS + i) * 32 + thread % 32)
     __device__ Name(TempStorage&) {}                                           \
                                                                                \
     template <class Memory, class... Limits>                                   \
-    __device__ void Move(Memory memory, T (&items)[ITEMS], Limits... limits) { \
-      if (int(ALGORITHM) >= BLOCK_LOAD_TRANSPOSE) Group::sync();               \
-      if (int(ALGORITHM) == BLOCK_LOAD_STRIPED)                                \
+    __device__ void Move(Memory memory, T (&items)[Items], Limits... limits) { \
+      if (int(Algorithm) >= BLOCK_LOAD_TRANSPOSE) Group::sync();               \
+      if (int(Algorithm) == BLOCK_LOAD_STRIPED)                                \
         Move##DirectStriped<size>(Group::own(), memory, items, limits...);     \
       else                                                                     \
         Move##DirectBlocked(Group::own(), memory, items, limits...);           \
-      if (int(ALGORITHM) >= BLOCK_LOAD_TRANSPOSE) Group::sync();               \
+      if (int(Algorithm) >= BLOCK_LOAD_TRANSPOSE) Group::sync();               \
     }                                                                          \
   };
 #define __CUPBOP_UNWRAP(...) __VA_ARGS__
-#define __CUPBOP_BLOCK detail::Threads<X, Y, Z>
-#define __CUPBOP_MOVERS(Move, MOVE)                                                                                  \
-  __CUPBOP_MOVER(Block##Move, Move, __CUPBOP_BLOCK, X* Y* Z,                                                         \
-                 (int X, int ITEMS, Block##Move##Algorithm ALGORITHM = BLOCK_##MOVE##_DIRECT, int Y = 1, int Z = 1)) \
-  __CUPBOP_MOVER(Warp##Move, Move, detail::Lanes<LANES>, LANES,                                                      \
-                 (int ITEMS, Warp##Move##Algorithm ALGORITHM = WARP_##MOVE##_DIRECT, int LANES = 32))
+#define __CUPBOP_BLOCK detail::Threads<DimX, DimY, DimZ>
+#define __CUPBOP_MOVERS(Move, MOVE)                                                                                \
+  __CUPBOP_MOVER(                                                                                                  \
+      Block##Move, Move, __CUPBOP_BLOCK, DimX* DimY* DimZ,                                                         \
+      (int DimX, int Items, Block##Move##Algorithm Algorithm = BLOCK_##MOVE##_DIRECT, int DimY = 1, int DimZ = 1)) \
+  __CUPBOP_MOVER(Warp##Move, Move, detail::Lanes<LaneCount>, LaneCount,                                            \
+                 (int Items, Warp##Move##Algorithm Algorithm = WARP_##MOVE##_DIRECT, int LaneCount = 32))
 __CUPBOP_MOVERS(Load, LOAD)
 __CUPBOP_MOVERS(Store, STORE)
 #undef __CUPBOP_MOVERS
@@ -88,31 +89,31 @@ __CUPBOP_MOVERS(Store, STORE)
 #undef __CUPBOP_UNWRAP
 #undef __CUPBOP_MOVER
 
-template <class T, int X, int ITEMS, bool = false, int Y = 1, int Z = 1, int = 0> class BlockExchange {
-  typedef detail::Threads<X, Y, Z> Threads;
+template <class T, int DimX, int Items, bool = false, int DimY = 1, int DimZ = 1, int = 0> class BlockExchange {
+  typedef detail::Threads<DimX, DimY, DimZ> Threads;
 
  public:
   struct TempStorage {
-    Uninitialized<T> items[X * Y * Z * ITEMS];
+    Uninitialized<T> items[DimX * DimY * DimZ * Items];
   };
 
   __CUPBOP_CONSTRUCTORS(BlockExchange)
 
 #define __CUPBOP_EXCHANGE(Source, Target)                                                          \
-  template <class Out> __device__ void Source##To##Target(const T(&in)[ITEMS], Out(&out)[ITEMS]) { \
-    int places[ITEMS];                                                                             \
-    for (int i = 0; i < ITEMS; i++) places[i] = place##Source(i);                                  \
+  template <class Out> __device__ void Source##To##Target(const T(&in)[Items], Out(&out)[Items]) { \
+    int places[Items];                                                                             \
+    for (int i = 0; i < Items; i++) places[i] = place##Source(i);                                  \
     ScatterTo##Target(in, out, places);                                                            \
   }                                                                                                \
-  __device__ void Source##To##Target(T(&items)[ITEMS]) { Source##To##Target(items, items); }
+  __device__ void Source##To##Target(T(&items)[Items]) { Source##To##Target(items, items); }
 #define __CUPBOP_SCATTER(Target)                                                                      \
   template <class Out, class Place>                                                                   \
-  __device__ void ScatterTo##Target(const T(&in)[ITEMS], Out(&out)[ITEMS], Place(&places)[ITEMS]) {   \
-    for (int i = 0; i < ITEMS; i++) storage_.items[places[i]].Alias() = in[i];                        \
+  __device__ void ScatterTo##Target(const T(&in)[Items], Out(&out)[Items], Place(&places)[Items]) {   \
+    for (int i = 0; i < Items; i++) storage_.items[places[i]].Alias() = in[i];                        \
     __syncthreads();                                                                                  \
-    for (int i = 0; i < ITEMS; i++) out[i] = storage_.items[place##Target(i)].Alias();                \
+    for (int i = 0; i < Items; i++) out[i] = storage_.items[place##Target(i)].Alias();                \
   }                                                                                                   \
-  template <class Place> __device__ void ScatterTo##Target(T(&items)[ITEMS], Place(&places)[ITEMS]) { \
+  template <class Place> __device__ void ScatterTo##Target(T(&items)[Items], Place(&places)[Items]) { \
     ScatterTo##Target(items, items, places);                                                          \
   }
   __CUPBOP_SCATTER(Blocked)
@@ -126,18 +127,18 @@ template <class T, int X, int ITEMS, bool = false, int Y = 1, int Z = 1, int = 0
 #undef __CUPBOP_EXCHANGE
 
  private:
-  __device__ static int placeBlocked(int i) { return Threads::own() * ITEMS + i; }
+  __device__ static int placeBlocked(int i) { return Threads::own() * Items + i; }
   __device__ static int placeStriped(int i) { return i * Threads::count + Threads::own(); }
   __device__ static int placeWarpStriped(int i) {
     const int width = Threads::count < 32 ? Threads::count : 32;
-    return (Threads::own() / width * ITEMS + i) * width + Threads::own() % width;
+    return (Threads::own() / width * Items + i) * width + Threads::own() % width;
   }
 };
 
-template <class T, int X, int ITEMS, int BINS, BlockHistogramAlgorithm = BLOCK_HISTO_SORT, int Y = 1, int Z = 1,
-          int = 0>
+template <class T, int DimX, int Items, int Bins, BlockHistogramAlgorithm = BLOCK_HISTO_SORT, int DimY = 1,
+          int DimZ = 1, int = 0>
 class BlockHistogram {
-  typedef detail::Threads<X, Y, Z> Threads;
+  typedef detail::Threads<DimX, DimY, DimZ> Threads;
 
  public:
   struct TempStorage {};
@@ -146,16 +147,16 @@ class BlockHistogram {
   __device__ BlockHistogram(TempStorage&) {}
 
   template <class Counter> __device__ void InitHistogram(Counter* counts) {
-    for (int bin = Threads::own(); bin < BINS; bin += Threads::count) counts[bin] = 0;
+    for (int bin = Threads::own(); bin < Bins; bin += Threads::count) counts[bin] = 0;
   }
 
-  template <class Counter> __device__ void Composite(T (&items)[ITEMS], Counter* counts) {
+  template <class Counter> __device__ void Composite(T (&items)[Items], Counter* counts) {
     __syncthreads();
-    for (int i = 0; i < ITEMS; i++) atomicAdd(counts + items[i], Counter(1));
+    for (int i = 0; i < Items; i++) atomicAdd(counts + items[i], Counter(1));
     __syncthreads();
   }
 
-  template <class Counter> __device__ void Histogram(T (&items)[ITEMS], Counter* counts) {
+  template <class Counter> __device__ void Histogram(T (&items)[Items], Counter* counts) {
     InitHistogram(counts);
     Composite(items, counts);
   }

@@ -7,18 +7,18 @@
 
 namespace cub {
 
-template <class T, int LANES = 32, int = 0> class WarpReduce {
-  typedef detail::Lanes<LANES> Lanes;
+template <class T, int LaneCount = 32, int = 0> class WarpReduce {
+  typedef detail::Lanes<LaneCount> Lanes;
 
  public:
   struct TempStorage {};
 
   __device__ WarpReduce(TempStorage&) {}
 
-  template <class Operator> __device__ T Reduce(T value, Operator combine, int valid = LANES) {
-    for (int distance = 1; distance < LANES; distance *= 2) {
+  template <class Operator> __device__ T Reduce(T value, Operator combine, int valid = LaneCount) {
+    for (int distance = 1; distance < LaneCount; distance *= 2) {
       const T other = detail::shuffleDown<Lanes::width>(value, distance, Lanes::mask());
-      if (Lanes::own() + distance < (valid < LANES ? valid : LANES)) value = combine(value, other);
+      if (Lanes::own() + distance < (valid < LaneCount ? valid : LaneCount)) value = combine(value, other);
     }
     return value;
   }
@@ -31,9 +31,9 @@ template <class T, int LANES = 32, int = 0> class WarpReduce {
     return Reduce(value, combine, nextFlagged(isHead, 1));
   }
 
-  __device__ T Sum(T value, int valid = LANES) { return Reduce(value, cub::Sum(), valid); }
-  __device__ T Max(T value, int valid = LANES) { return Reduce(value, cub::Max(), valid); }
-  __device__ T Min(T value, int valid = LANES) { return Reduce(value, cub::Min(), valid); }
+  __device__ T Sum(T value, int valid = LaneCount) { return Reduce(value, cub::Sum(), valid); }
+  __device__ T Max(T value, int valid = LaneCount) { return Reduce(value, cub::Max(), valid); }
+  __device__ T Min(T value, int valid = LaneCount) { return Reduce(value, cub::Min(), valid); }
 
   template <class Flag> __device__ T TailSegmentedSum(T value, Flag isTail) {
     return TailSegmentedReduce(value, isTail, cub::Sum());
@@ -44,15 +44,15 @@ template <class T, int LANES = 32, int = 0> class WarpReduce {
   }
 
  private:
-  // The first lane with its flag set that is at least so far above this one, or LANES.
+  // The first lane with its flag set that is at least so far above this one, or LaneCount.
   __device__ static int nextFlagged(bool flag, int distance) {
     const unsigned flags = (__ballot_sync(Lanes::mask(), flag) & Lanes::mask()) >> LaneId() >> distance;
-    return flags ? Lanes::own() + distance + __ffs(flags) - 1 : LANES;
+    return flags ? Lanes::own() + distance + __ffs(flags) - 1 : LaneCount;
   }
 };
 
-template <class T, int LANES = 32, int = 0> class WarpScan {
-  typedef detail::Lanes<LANES> Lanes;
+template <class T, int LaneCount = 32, int = 0> class WarpScan {
+  typedef detail::Lanes<LaneCount> Lanes;
 
  public:
   struct TempStorage {};
@@ -62,7 +62,7 @@ template <class T, int LANES = 32, int = 0> class WarpScan {
   __device__ T Broadcast(T value, unsigned lane) { return ShuffleIndex<Lanes::width>(value, lane, Lanes::mask()); }
 
   template <class Operator> __device__ void InclusiveScan(T value, T& inclusive, Operator combine) {
-    for (int distance = 1; distance < LANES; distance *= 2) {
+    for (int distance = 1; distance < LaneCount; distance *= 2) {
       const T other = detail::shuffleUp<Lanes::width>(value, distance, Lanes::mask());
       if (Lanes::own() >= distance) value = combine(other, value);
     }
@@ -83,12 +83,12 @@ template <class T, int LANES = 32, int = 0> class WarpScan {
 
   template <class Operator> __device__ void InclusiveScan(T value, T& inclusive, Operator combine, T& total) {
     InclusiveScan(value, inclusive, combine);
-    total = Broadcast(inclusive, LANES - 1);
+    total = Broadcast(inclusive, LaneCount - 1);
   }
 
   template <class Operator> __device__ void ExclusiveScan(T value, T& exclusive, Operator combine, T& total) {
     Scan(value, value, exclusive, combine);
-    total = Broadcast(value, LANES - 1);
+    total = Broadcast(value, LaneCount - 1);
   }
 
   template <class Operator>

@@ -47,8 +47,8 @@ __CUPBOP_AS_A_COPY void assign_value(execution_policy<Derived>& policy, To to, F
   *address_of(to) = *address_of(from);
 }
 
-template <class Derived, class A, class B>
-__CUPBOP_AS_A_COPY void iter_swap(execution_policy<Derived>& policy, A a, B b) {
+template <class Derived, class Left, class Right>
+__CUPBOP_AS_A_COPY void iter_swap(execution_policy<Derived>& policy, Left a, Right b) {
   await_access(policy);
   std::swap(*address_of(a), *address_of(b));
 }
