@@ -51,6 +51,14 @@ function characterSet(characters: string): Uint8Array {
   return set;
 }
 
+/** GNU's other spellings of keywords, which tokens give in the standard one. */
+const keywords = new Map(
+  ["const", "volatile", "signed"].flatMap((keyword) => [
+    [`__${keyword}`, keyword],
+    [`__${keyword}__`, keyword],
+  ]),
+);
+
 /** `text` holds one byte a character (latin1). `file` names it until a line marker says otherwise. */
 export function tokenize(text: string, file = ""): Token[] {
   const tokens: Token[] = [];
@@ -105,7 +113,7 @@ export function tokenize(text: string, file = ""): Token[] {
     if (kind) {
       const column = start - lineStart + 1;
       const spelling = text.slice(start, position);
-      tokens.push({ kind, text: spelling, start, end: position, file, line, column, system, library: system });
+      tokens.push({ kind, text: keywords.get(spelling) ?? spelling, start, end: position, file, line, column, system, library: system });
       lineIsEmpty = false;
     }
     if (kind === "identifier" || kind === "punctuator") continue;

@@ -16,7 +16,7 @@ export const typeOperators = words("decltype typeof __typeof __typeof__");
 /** Words that may stand in a declaration without being its type or its name. */
 export const specifiers: ReadonlySet<string> = new Set([
   ...cudaQualifiers,
-  ...words("const volatile __restrict __restrict__ __const __volatile__ __extension__ typename template typedef"),
+  ...words("const volatile __restrict __restrict__ __extension__ typename template typedef"),
   ...words("static extern register mutable thread_local __thread constexpr constinit friend virtual"),
   ...inlineWords,
   "__forceinline__",

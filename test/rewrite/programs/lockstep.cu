@@ -30,7 +30,7 @@ __global__ void cast() {
   sums[threadIdx.x] = sum;
 }
 
-typedef volatile int Cell;
+typedef __volatile__ int Cell;
 struct Scanner {
   Cell* cells;
   __device__ int scan(int t) {
@@ -78,7 +78,7 @@ __global__ void resting() {
 }
 
 // The highest thread goes first, and each waits for the one above.
-__device__ volatile int turn = 31;
+__device__ __volatile __signed__ int turn = 31;
 __global__ void spinning() {
   int t = threadIdx.x;
   while (turn != t) {

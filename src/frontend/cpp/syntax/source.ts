@@ -22,10 +22,6 @@ const respellings = new Map<string, string>([
   ...Object.entries({
     __inline: "inline",
     __inline__: "inline",
-    __const: "const",
-    __volatile: "volatile",
-    __volatile__: "volatile",
-    __signed__: "signed",
     __asm: "asm",
     __asm__: "asm",
     __typeof: "__typeof__",

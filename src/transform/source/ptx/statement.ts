@@ -22,7 +22,7 @@ export interface AsmStatement extends Span {
   readonly clobbersMemory: boolean;
 }
 
-const qualifiers = words("volatile __volatile __volatile__ inline");
+const qualifiers = words("volatile inline");
 const escapes: Readonly<Record<string, string>> = { n: "\n", t: " ", r: " ", "\n": "" };
 
 export function readAsmStatement(syntax: Syntax, start: number): AsmStatement | undefined {
