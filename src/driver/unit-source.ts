@@ -22,6 +22,11 @@ export interface ScannedSource {
 }
 
 const architectureMacro = "__CUDA_ARCH__";
+/** Projects carry their own copies of Eigen, whose classes differ between the two passes. */
+const eigenHeader = /(^|\/)Eigen\/(CXX11\/)?(src\/|\w+$)/;
+
+/** The system's libraries, ours and Eigen are right on a CPU as the host sees them. */
+const isUsersCuda = (file: string): boolean => isUsersFile(file) && !eigenHeader.test(file);
 
 export async function readSource(source: string, options: Options, toolchain: Toolchain): Promise<ScannedSource> {
   const hostText = await toolchain.preprocess(source, "host");
@@ -43,7 +48,7 @@ export async function readSource(source: string, options: Options, toolchain: To
 }
 
 function scanText(preprocessed: string, source: string): Program {
-  return scan(adoptHeaders(tokenize(preprocessed, source), isUsersFile));
+  return scan(adoptHeaders(tokenize(preprocessed, source), isUsersCuda));
 }
 
 function scanWithoutPtx(
@@ -58,11 +63,10 @@ function scanWithoutPtx(
   return { text, program: scanText(text, source) };
 }
 
-/** The system's libraries and ours are right on a CPU as the host sees them, so they do not count. */
 function testsArchitecture(files: readonly string[], options: Options): boolean {
   const isPlainFile = (file: string): boolean => statSync(file, { throwIfNoEntry: false })?.isFile() === true;
   return (
     [...options.macros, ...options.hostFlags].some((flag) => flag.includes(architectureMacro)) ||
-    files.some((file) => isUsersFile(file) && isPlainFile(file) && readFileSync(file).includes(architectureMacro))
+    files.some((file) => isUsersCuda(file) && isPlainFile(file) && readFileSync(file).includes(architectureMacro))
   );
 }

@@ -65,6 +65,12 @@ it("rewrites device code in a header that -isystem finds, and that -MMD does not
   expect(await buildAndRun(files, [...fibers, "-isystem", "include", "-MMD"])).toBe("32 1 0");
 });
 
+it("takes a project's own copy of Eigen as the host sees it", async () => {
+  const header = "struct Traits {\n#ifdef __CUDA_ARCH__\nenum { large = 0 };\n#else\nenum { large = 1 };\n#endif\n};";
+  const cwd = scratch({ "Eigen/src/Core/Traits.h": header, "main.cu": '#include "Eigen/src/Core/Traits.h"' });
+  expect(await cupbop(["cc", "-c", "main.cu"], { cwd })).toMatchObject({ status: 0, stderr: "" });
+});
+
 it("runs every form alike when kernels are compiled", async () => {
   expect((await runFile(program("forms.cu"), ["--extended-lambda"])).stdout.trim()).toBe("31 checks");
 });
