@@ -25,6 +25,11 @@ test("the data model decides sizes, conversions and the sign of char", async () 
   expect(storedBy(await lower(text, { pointerSize: 4, longSize: 4, charIsSigned: false }))).toEqual([12, 0, 255]);
 });
 
+test("a bit-field that has been counted up is promoted by its width, as nvcc and g++ have it", async () => {
+  const text = "struct S { unsigned n : 4; }; __global__ void k(int* out, S s) { *out = decltype(s.n++ + 0)(-1) < 0; }";
+  expect(storedBy(await lower(text)).at(-1)).toBe(1);
+});
+
 test("layout checks cover the classes that can be named at the end of the unit", async () => {
   const { layoutChecks } = await lower(`
     namespace n { template <class T, int N> struct Row { char c; T v[N]; }; }
@@ -75,6 +80,27 @@ test.for([
   ["arguments of 'C'", "template <class T> concept C = true; int f(long); template <C T> int f(T);", "f(1)"],
   ["'f' has an 'auto' parameter", "int f(long); int f(auto x);", "f(1)"],
   ["the declaration of 'f' could not be read", "int f(long) { return 1; } int @ f(int);", "f(1)"],
+  ["'S', which is packed", "struct __attribute__((packed)) S { char a : 5, b : 5; };", "sizeof(S)"],
+  ["'S', which is packed", "#pragma pack(8)\nstruct S { int a : 20, b : 20; };", "sizeof(S)"],
+  ["a bit-field that has attributes", "struct S { char a : 5, b : 5 __attribute__((packed)); };", "sizeof(S)"],
+  ["in C++20 an 'operator=='", "struct S { operator int(); bool operator==(int); };", "S() != 1"],
+  ["in C++20 an 'operator=='", "struct S { operator int(); bool operator==(int); };", "1 == S()"],
+  [
+    "testing for 'x', which is not public",
+    "class S { int x; }; template <class T> auto f(T t, int) -> decltype(t.x); int f(S, long) { return 1; }",
+    "f(S(), 0)",
+  ],
+  [
+    "whether a conversion narrows",
+    "template <class T> auto f(T t, int) -> decltype(int{t}); int f(double, long) { return 1; }",
+    "f(0.5, 0)",
+  ],
+  [
+    "leaves others to be deduced",
+    "template <class... T> int f(T...); template <class T> int f(T, long) {}",
+    "f<int>(1, 2)",
+  ],
+  ["a destructor in 'f'", "struct S { ~S() {} }; int& f(int* p) { S s; return *p; }", "f(out)"],
   ["'n' could mean more than one thing", "int n; namespace { int n; int f() { return n; } }", "f()"],
 ])("refuses: %s", async ([reason, declarations, expression]) => {
   const lowering = lower(`${declarations}\n__global__ void k(int* out) { *out = ${expression}; }`);

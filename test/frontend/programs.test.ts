@@ -7,7 +7,7 @@ import { cupbop, runFile, succeeded } from "../support/index.js";
 
 const sourceOf = (name) => path.join(import.meta.dirname, name);
 
-test.for(["expressions.cu", "classes.cu", "templates.cu", "heap.cu"])(
+test.for(["expressions.cu", "classes.cu", "templates.cu", "heap.cu", "corners.cu"])(
   "%s gives the same compiled as on fibers",
   async (name) => {
     const outputWith = async (kernels) =>

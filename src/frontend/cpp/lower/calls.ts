@@ -114,6 +114,8 @@ export function inline(
     if (!result) return object ? initialize(lowering, object, type, term) : discard(lowering, term);
     const lower = type.kind !== "reference" ? valueOf : readsResult ? readObject : addressOfTerm;
     const value = lower(lowering, term);
+    if (lower === readObject && lowering.cleanups.length > end.depth)
+      lowering.refuse(`a destructor in '${name}' may change the object to which it returns a reference`);
     returned.push(value);
     lowering.assign(result, value);
   };

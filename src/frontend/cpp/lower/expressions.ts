@@ -6,7 +6,7 @@ import { addressOf, compare, constant, coordinate, integerValue, offset, select,
 import { evaluate } from "../../../ir/evaluate.js";
 import type { Axis, Body, Coordinate, Expression } from "../../../ir/kernel.js";
 import type { Type } from "../../../ir/types.js";
-import type { Term, TermOf } from "../semantics/tree.js";
+import type { Part, Term, TermOf } from "../semantics/tree.js";
 import { sizeOf } from "../symbols/layout.js";
 import { arithmetic, type CType, isScalar, same } from "../symbols/types.js";
 import { lowerCall } from "./calls.js";
@@ -333,13 +333,23 @@ export function initialize(lowering: Lowering, address: Expression, type: CType,
 function initializeParts(lowering: Lowering, address: Expression, term: TermOf<"parts">): void {
   if (term.zeroFirst) zeroObject(lowering, address, term.type);
   if (term.self) lowering.frame.places.set(term.self, { kind: "value", value: address });
-  for (const { type, offset: bytes, bits, value, count } of term.parts) {
-    const start = atOffset(address, bytes);
-    if (count !== undefined)
-      forEachElement(lowering, type, count, (locate) => initialize(lowering, locate(start), type, value));
-    else if (!bits || isUninitialized(value)) initialize(lowering, start, type, value);
-    else store(lowering, { kind: "memory", address: start, bits }, valueOf(lowering, value));
+  for (const part of term.parts) {
+    if (term.areSeparate) lowering.scoped(() => initializePart(lowering, address, part));
+    else initializePart(lowering, address, part);
   }
+}
+
+function initializePart(
+  lowering: Lowering,
+  whole: Expression,
+  { type, offset: bytes, bits, value, count }: Part,
+): void {
+  const start = atOffset(whole, bytes);
+  if (count !== undefined) {
+    const build = (address: Expression): void => lowering.scoped(() => initialize(lowering, address, type, value));
+    forEachElement(lowering, type, count, (locate) => build(locate(start)));
+  } else if (!bits || isUninitialized(value)) initialize(lowering, start, type, value);
+  else store(lowering, { kind: "memory", address: start, bits }, valueOf(lowering, value));
 }
 
 /** As on a GPU, the result is null when the heap has no room. */

@@ -50,7 +50,8 @@ function locateAndRead(routine: Routine, site: Site): Definition {
   if (!placed) refuse(site, `it calls '${routine.name}', which is not defined in this file`);
   // All declarations of a function share one definition, and so its shared memory.
   const key = `body ${placed.declaration.at} ${routine.generated} ${keysOf(templateArguments)}`;
-  return overload.scope.memo(key, () => readDefinition(placed, routine));
+  const isMereFriend = overload.declaration.modifiers.has("friend") && placed.declaration !== overload.declaration;
+  return (isMereFriend ? overload.scope.namespace : overload.scope).memo(key, () => readDefinition(placed, routine));
 }
 
 /** `routine` is left out for a kernel, which is no member and returns nothing. */
@@ -144,5 +145,5 @@ function readMemberInitializers(scope: Scope, owner: Class, self: Local, colon: 
     });
     return parts.length > 0 ? { kind: "parts", ...prvalue(type), parts } : undefined;
   };
-  return { kind: "parts", ...prvalue(classType(owner)), parts: partsOf(site, owner, self, given) };
+  return { kind: "parts", ...prvalue(classType(owner)), parts: partsOf(site, owner, self, given), areSeparate: true };
 }

@@ -104,9 +104,11 @@ export function convertScalar(site: Site, term: Term, type: CType): Term {
 export function promotedTypeOf(term: Term): CType {
   const source =
     term.kind === "assign" || term.kind === "update" ? term.target : term.kind === "comma" ? term.right : term;
-  if (source !== term && term.category === "lvalue") return promotedTypeOf(source);
-  const width = term.kind === "member" && term.type.kind === "arithmetic" ? term.subobject.bits?.width : undefined;
-  return width !== undefined && width < 32 ? intType : promoted(term.type);
+  if (source !== term) return promotedTypeOf(source);
+  const { type } = term;
+  const width = term.kind === "member" ? term.subobject.bits?.width : undefined;
+  if (width === undefined || width > 32 || type.kind !== "arithmetic") return promoted(type);
+  return width === 32 && /^(unsigned|char32_t)/.test(type.name) ? arithmetic("unsigned int") : intType;
 }
 
 /** What an argument becomes when it matches `...`. */

@@ -30,6 +30,7 @@ import {
 } from "./conversions.js";
 import { readInitialized } from "./declarations.js";
 import { callOf, type Candidate, candidatesFor, chooseBest, findBest } from "./overloads.js";
+import { checkNarrowing } from "./probing.js";
 import { constructorsOf, isAggregate, isTrivial, providesOwn } from "./special-members.js";
 import { constantTerm, localTerm, nothing, type Part, prvalue, type Term, type TermOf } from "./tree.js";
 
@@ -226,7 +227,9 @@ export function listConversion(
         rank: rank.conversion,
         apply: () => ({ kind: "convert", ...prvalue(type), operand: valueOf(site, only) }),
       };
-    return second ? undefined : findConversion(site, first, type, latitude);
+    if (second) return undefined;
+    checkNarrowing(site, first, type);
+    return findConversion(site, first, type, latitude);
   }
   if (only && holdsText(type) && isText(only))
     return { rank: rank.exact, apply: () => copyInitialize(site, only, type) };

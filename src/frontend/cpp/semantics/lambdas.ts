@@ -9,11 +9,11 @@ import { lookUp } from "../symbols/lookup.js";
 import { namesIn } from "../symbols/packs.js";
 import { type Reader, refuse, type Scope, type Site } from "../symbols/scope.js";
 import { inventedName } from "../symbols/specifiers.js";
-import { classType, type CType, decay, referenceTo, unqualified, withQualifiers } from "../symbols/types.js";
+import { autoType, classType, type CType, referenceTo, unqualified, withQualifiers } from "../symbols/types.js";
 import type { Declaration } from "../syntax/scan.js";
 import { endOfElement, findToken } from "../syntax/skip.js";
 import { addressTerm, convert, valueOf } from "./conversions.js";
-import { readInitializerClause } from "./expressions.js";
+import { readInitialized } from "./declarations.js";
 import { dereference, implicitObject, memberTerm } from "./members.js";
 import { memberwiseCopy } from "./special-members.js";
 import { localTerm, prvalue, type Term } from "./tree.js";
@@ -50,10 +50,11 @@ function readCaptures(reader: Reader, mentioned: readonly string[]): Captured[] 
   for (reader.accept(","); !reader.accept("]"); reader.accept(",")) {
     const byReference = reader.accept("&");
     const name = reader.accept("*") ? `*${reader.next()}` : reader.next();
-    if (reader.accept("=")) {
-      const term = readInitializerClause(reader);
-      add(name, byReference ? term : convert(site, term, decay(term.type)), byReference);
-    } else add(name, name === "*this" ? implicitObject(site) : capturable(site, name), byReference);
+    if (["=", "(", "{"].includes(reader.text))
+      captures.set(name, { name, ...readInitialized(reader, byReference ? referenceTo(autoType) : autoType) });
+    else add(name, name === "*this" ? implicitObject(site) : capturable(site, name), byReference);
+    reader.accept("...");
+    if (reader.text !== "," && reader.text !== "]") reader.unexpected();
   }
   const implicit = fallback ? [...mentioned, ...(captures.has("*this") ? [] : ["this"])] : [];
   for (const name of implicit) add(name, capturable(site, name), fallback === "&");

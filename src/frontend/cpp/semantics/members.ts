@@ -7,6 +7,7 @@ import { type Name, undeclared } from "../symbols/names.js";
 import { refuse, reject, type Site } from "../symbols/scope.js";
 import { classType, type CType, differenceType, pointerTo, qualify, voidType } from "../symbols/types.js";
 import { distanceBetween, toBase } from "./conversions.js";
+import { checkAccess } from "./probing.js";
 import { constantTerm, lvalue, materialize, prvalue, type Term } from "./tree.js";
 
 export function memberTerm(object: Term, subobject: Subobject): Term {
@@ -56,6 +57,7 @@ export function termOfName(site: Site, { entity, name, qualifier, templateArgume
     case "field": {
       const field = fieldOf(site, entity);
       if (field.declaration?.modifiers.has("mutable")) site.scope.program.writesThroughConst = true;
+      if (field.declaration?.isPublic === false) checkAccess(site, entity.owner, name);
       // Without an object, as in `sizeof(S::member)`, the term is never evaluated.
       const unevaluated: Term = { kind: "held", what: "operand", ...lvalue(classType(entity.owner)) };
       const self = object ?? implicitObject(site);

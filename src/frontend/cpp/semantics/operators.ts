@@ -36,7 +36,7 @@ import {
   valueOf,
 } from "./conversions.js";
 import { dereference } from "./members.js";
-import { callOf, type Candidate, candidatesFor, chooseBest } from "./overloads.js";
+import { callOf, type Candidate, candidatesFor, chooseBest, findBest } from "./overloads.js";
 import { assignmentsOf, isTrivial } from "./special-members.js";
 import { lvalue, materialize, noteUse, prvalue, type Term } from "./tree.js";
 
@@ -111,19 +111,36 @@ function freeOperators(site: Site, symbol: string, operands: readonly Term[]): O
   return operands.some(isClass) ? [...found] : [...found].filter(takesEnum);
 }
 
+function declaredCandidates(site: Site, symbol: string, operands: readonly Term[]): Candidate[] {
+  const [object, ...rest] = operands;
+  return [
+    ...candidatesFor(site, object ? memberOperators(site, symbol, object) : [], { object, terms: rest }),
+    ...candidatesFor(site, freeOperators(site, symbol, operands), { terms: operands }),
+  ];
+}
+
+/** C++20 also tries `==` and `<=>` for a comparison, either way round. Which standard is in force is not known here. */
+function checkRewritten(site: Site, symbol: string, operands: readonly Term[], chosen: Candidate): void {
+  const rewritten = symbol === "==" || symbol === "!=" ? "==" : "<=>";
+  const reversed = declaredCandidates(site, rewritten, operands.toReversed()).map((candidate) => ({
+    ...candidate,
+    conversions: candidate.conversions.toReversed(),
+  }));
+  if (findBest(site, [chosen, ...declaredCandidates(site, rewritten, operands), ...reversed]) !== chosen)
+    refuse(site, `its '${symbol}' may mean a conversion, or in C++20 an 'operator${rewritten}'`);
+}
+
 function operation(site: Site, symbol: string, operands: readonly Term[]): Term {
   const [object, ...rest] = operands;
   if (!object || !operands.some(({ type }) => type.kind === "class" || type.kind === "enum"))
     return builtin(site, symbol, operands);
   if (symbol === "=" && !isClass(object)) return builtin(site, symbol, operands);
-  const candidates = [
-    ...candidatesFor(site, memberOperators(site, symbol, object), { object, terms: rest }),
-    ...candidatesFor(site, freeOperators(site, symbol, operands), { terms: operands }),
-  ];
+  const candidates = declaredCandidates(site, symbol, operands);
   const takesAnything = [",", "!", "&&", "||"].includes(symbol) || (symbol === "&" && rest.length === 0);
   if (candidates.length === 0 && (takesAnything || !operands.some(isClass))) return builtin(site, symbol, operands);
   if (symbol !== "=" && !takesAnything) candidates.push(...builtinCandidates(site, symbol, operands));
   const best = chooseBest(site, candidates, `operator${symbol}`, operands);
+  if (!best.routine && isComparison(symbol) && operands.some(isClass)) checkRewritten(site, symbol, operands, best);
   if (!best.routine)
     return builtin(
       site,

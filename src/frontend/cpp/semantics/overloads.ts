@@ -39,6 +39,7 @@ import {
 } from "./conversions.js";
 import { readInitializerClause } from "./expressions.js";
 import { checkInView } from "./late-functions.js";
+import { checkCallable } from "./probing.js";
 import { resultOf, type Term } from "./tree.js";
 
 export interface Call {
@@ -179,6 +180,7 @@ export function chooseBest<Found extends Candidate>(
 export function callOf(site: Site, { routine, conversions, hasObject }: Candidate): Term {
   if (!routine || isDeleted(routine.overload)) reject(site, "it calls a deleted function");
   if (isMethod(routine.overload) && !hasObject) refuse(site, `it calls '${routine.name}' without an object`);
+  checkCallable(site, routine);
   const given = conversions.flatMap((conversion) => conversion?.apply() ?? []);
   const omitted = routine.signature.declared.slice(conversions.length - Number(hasObject)).map(({ type, fallback }) => {
     const reader = new Reader(routine.scope.child("block"), fallback ?? 0);

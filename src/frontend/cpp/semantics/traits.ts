@@ -9,9 +9,11 @@ import { readName, startsName } from "../symbols/names.js";
 import { mentionsPattern } from "../symbols/packs.js";
 import { type Reader, reject, type Site, unlessIllFormed } from "../symbols/scope.js";
 import {
+  classOf,
   type CType,
   decltypeAuto,
   dependent,
+  innermostElement,
   referenceTo,
   same,
   voidType,
@@ -21,6 +23,7 @@ import { findConversion, requireValue } from "./conversions.js";
 import { readExpression } from "./expressions.js";
 import { directInitialize } from "./initialization.js";
 import { binaryOperation } from "./operators.js";
+import { lacks } from "./probing.js";
 import { type Duty, isTrivial } from "./special-members.js";
 import { resultOf, type Term, typeWithCategory } from "./tree.js";
 import { typeCategories, typeTransforms } from "./type-traits.js";
@@ -90,7 +93,10 @@ export const traits = new Map<string, Trait>(
       derived.kind === "class" &&
       derivationDistance(derived.class, base.class, site) !== undefined,
     __is_trivially_copyable: trivially("copy", "assign", "destroy"),
-    __is_trivial: trivially("default", "copy", "assign", "destroy"),
+    __is_trivial: (site, type) => {
+      const of = classOf(innermostElement(type));
+      return trivially("default", "copy", "assign", "destroy")(site, type) && !(of && lacks(site, of, "default"));
+    },
     __has_trivial_destructor: (site, type) => isTrivial(type, "destroy", site),
     __is_convertible: (site, from, to = voidType) => findConversion(site, valueOfType(from), to) !== undefined,
     __is_constructible: (site, type, ...from) =>

@@ -66,6 +66,8 @@ export type Term = { readonly type: CType; readonly category: Category } & (
       readonly parts: readonly Part[];
       readonly zeroFirst?: boolean;
       readonly self?: Local | undefined;
+      /** In a constructor, the temporaries of each part end before the next part starts. */
+      readonly areSeparate?: boolean;
     }
   /** The last two exist only until their context gives them a meaning. */
   | { readonly kind: "braces"; readonly elements: readonly Term[]; readonly designators: ReadonlyMap<Term, string> }

@@ -15,7 +15,7 @@ import {
 } from "./declarators.js";
 import { Deduction } from "./deduction.js";
 import type { Overload, Routine, Signature } from "./entities.js";
-import { nested, Reader, type Scope, type Site, unlessIllFormed } from "./scope.js";
+import { nested, Reader, refuse, type Scope, type Site, unlessIllFormed } from "./scope.js";
 import { readSpecifiers } from "./specifiers.js";
 import { assignArguments, type Binding, completeArguments, ownParametersOf, patternScope } from "./templates.js";
 import {
@@ -152,7 +152,10 @@ export function routineFor(
   const { parameters, variadic } = patternOf(overload);
   if (terms.length > parameters.length && !variadic && parameters.every(isType)) return undefined;
   const deduction = startDeduction(site, overload, explicit);
-  return deduction?.matchCall(parameters, terms) ? instanceOf(site, overload, deduction.arguments) : undefined;
+  const routine = deduction?.matchCall(parameters, terms) ? instanceOf(site, overload, deduction.arguments) : undefined;
+  if (routine && explicit && terms.length > routine.parameters.length && parameters.at(-1)?.kind === "expansion")
+    refuse(site, `it names some types of a pack of '${routine.name}', and leaves others to be deduced`);
+  return routine;
 }
 
 export function isSameFunction(a: Routine, b: Routine): boolean {

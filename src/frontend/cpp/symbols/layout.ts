@@ -77,10 +77,17 @@ function membersOf(of: Class, contents: Contents): Member[] {
   const bases = contents.bases.map((base) => ({ name: "", type: classType(base.class), isBase: true, alignment: 0 }));
   const fields = dataMembersOf(contents).map((declaration): Member => {
     const { colon } = declaration;
-    const width = colon === undefined ? undefined : Number(readConstant(new Reader(members, colon + 1)).value);
-    return { ...declaredType(members, declaration), isBase: false, declaration, width };
+    const declared = declaredType(members, declaration);
+    const width = colon === undefined ? undefined : readWidth(new Reader(members, colon + 1), declared.alignment);
+    return { ...declared, isBase: false, declaration, width };
   });
   return [...bases, ...fields];
+}
+
+function readWidth(reader: Reader, alignment: number): number {
+  const { value } = readConstant(reader);
+  if (alignment > 0 || reader.text === "__attribute__") refuse(reader, "it uses a bit-field that has attributes");
+  return Number(value);
 }
 
 function attributesOf(of: Class, { declaration, members }: Contents): Attributes {
@@ -135,6 +142,9 @@ function layOut(of: Class, contents: Contents): Layout {
     } else {
       const unit = size * 8;
       if (width > unit) refuse(site, `a bit-field of '${of.name}' is wider than its type`);
+      // Any packing, however loose, lets a bit-field straddle its units. No static_assert could check where it lies.
+      if ((isPacked || packing < Infinity) && (from % unit) + width > unit)
+        throw new Unsupported(`it uses '${of.name}', which is packed`);
       const start = width === 0 || (from % unit) + width > unit ? roundUp(from, unit) : from;
       usedBits = Math.max(usedBits, start + width);
       if (!name) continue;

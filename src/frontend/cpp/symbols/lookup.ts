@@ -211,6 +211,11 @@ export function inheritedFrom(scope: Scope, declaration: Declaration): Class | u
   return repeats || base?.name === declaration.name ? base : undefined;
 }
 
+/** A friend that names a method, a template or one of its instances only repeats a declaration that is found anyway. */
+function isFoundByArguments({ body, qualifier, templates, arguments: given }: Declaration): boolean {
+  return body !== undefined || (qualifier === undefined && given === undefined && templates.length === 0);
+}
+
 /** The functions that argument-dependent lookup finds. In a template, later ones count too: see late-functions.ts. */
 export function lookUpByArguments(site: Site, name: string, types: readonly Argument[]): Overload[] {
   const classes = new Set<Class>();
@@ -244,7 +249,7 @@ export function lookUpByArguments(site: Site, name: string, types: readonly Argu
   const friends = [...classes].flatMap((of) => {
     const members = findContents(of, site)?.members;
     if (!members) return [];
-    const declared = members.named(friendName(name)).filter((friend) => friend.body !== undefined);
+    const declared = members.named(friendName(name)).filter(isFoundByArguments);
     return declared.flatMap((friend) => overloadsIn(resolve(members, friend)));
   });
   return [...friends, ...[...namespaces].flatMap((scope) => overloadsIn(inScope(scope, query, limit)))];
