@@ -3,6 +3,7 @@
 
 import { spawn } from "node:child_process";
 import { once } from "node:events";
+import { fstatSync, type Stats } from "node:fs";
 import { isatty } from "node:tty";
 import { Failure } from "../diagnostic.js";
 import { cleanUp, dieOf } from "./lifetime.js";
@@ -23,7 +24,7 @@ export async function becomeProgram(
     const isFromTerminal = hasTerminal && (signal === "SIGINT" || signal === "SIGQUIT");
     process.on(signal, () => isFromTerminal || program.kill(signal));
   }
-  const program = spawn(path, args, { argv0: name, stdio: "inherit", env: { ...process.env, ...environment } });
+  const program = spawn(path, args, { argv0: name, stdio: inheritedFiles(), env: { ...process.env, ...environment } });
   await once(program, "exit").catch((error: NodeJS.ErrnoException) => {
     throw new Failure(`cannot start '${path}' (${error.code})`, {
       advice: "It must be built for this machine, and CUPBOP_CACHE must be on a file system that allows programs.",
@@ -32,4 +33,26 @@ export async function becomeProgram(
   await afterwards?.();
   if (program.signalCode !== null) dieOf(program.signalCode);
   process.exit(program.exitCode);
+}
+
+/**
+ * Node closes the descriptors from 3 to 15 in a child, such as those of `3< file` or of zsh's `<(command)`. It does not
+ * say which are its own, but those are devices, or pipes of which it holds both ends.
+ */
+function inheritedFiles(): (number | "ignore")[] {
+  const files = Array.from({ length: 32 }, (_, descriptor) => statusOf(descriptor));
+  const isInherited = (file: Stats | undefined): boolean =>
+    !!file &&
+    (file.isFile() ||
+      file.isSocket() ||
+      (file.isFIFO() && files.filter((each) => each?.ino === file.ino).length === 1));
+  return files.slice(0, 16).map((file, descriptor) => (descriptor < 3 || isInherited(file) ? descriptor : "ignore"));
+}
+
+function statusOf(descriptor: number): Stats | undefined {
+  try {
+    return fstatSync(descriptor);
+  } catch {
+    return undefined;
+  }
 }

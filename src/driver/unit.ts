@@ -144,7 +144,9 @@ async function assemble(rewritten: Rewritten, outcomes: readonly Outcome[]): Pro
 function textWith({ text, source, options, toolchain }: Rewritten, outcomes: readonly Outcome[]): string {
   const mark = toolchain.markFibers?.(outcomes.map((each) => (isCompiled(each) ? each.kernel.frameSize : Infinity)));
   const epilogue = printEpilogue(source.program, outcomes.filter(isCompiled), toolchain.isa);
-  return text + epilogueMarker + (mark ?? "") + (describesLines(options) ? pinLines(epilogue) : epilogue);
+  const ending = (mark ?? "") + (describesLines(options) ? pinLines(epilogue) : epilogue);
+  // An unclosed bracket is reported at the end of the text, which must then still be the user's file.
+  return source.program.syntax.balanced ? text + epilogueMarker + ending : text;
 }
 
 /** Sends back to fibers each kernel that does not compile by itself, or all of them if there is no such kernel. */

@@ -139,6 +139,8 @@ describe("bad input", () => {
       "run a.cu",
       /^a\.cu:3:\d+: error/m,
     ],
+    ["an error in a kernel's prologue", { "a.cu": "__global__ int k() { return 1; }\n" }, "cc -c a.cu", /^a\.cu: In/],
+    ["an unclosed brace", { "a.cu": "__global__ void k() {}\nint main() {\n" }, "cc -c a.cu", /^a\.cu:2:\d+: error/m],
     [
       "an error under explain",
       { "a.cu": "__global__ void k() {}\nint n = missing;\n" },

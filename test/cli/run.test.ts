@@ -5,7 +5,7 @@ import { once } from "node:events";
 import { chmodSync, existsSync, readdirSync, readFileSync, utimesSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { expect, test, vi } from "vitest";
-import { cupbop, cupbopScript, scratch, succeeded } from "../support/index.js";
+import { cupbop, cupbopScript, run, scratch, succeeded } from "../support/index.js";
 
 const echo = `
 #include <signal.h>
@@ -43,6 +43,16 @@ test("arguments, streams, status and signals are the program's", async () => {
   await once(waiting.stdout, "data");
   waiting.kill("SIGTERM");
   expect((await waiting).exitCode).toBe(15);
+});
+
+test("a program gets the other files that the shell has opened for it, and none of Node's", async () => {
+  const reader = `#include <stdio.h>
+    #include <unistd.h>
+    #include <fcntl.h>
+    int main() { for (int file = 3; file < 32; file++) { char c; if (fcntl(file, F_GETFD) >= 0 && read(file, &c, 1)) printf("%d%c", file, c); } }`;
+  const cwd = scratch({ "a.c": reader, "a.txt": "a" });
+  const line = 'echo b | "$0" "$1" run a.c 3< a.txt 9<&0 < /dev/null';
+  expect(succeeded(await run("sh", ["-c", line, process.execPath, cupbopScript], { cwd }))).toBe("3a9b");
 });
 
 test("a program is rebuilt when, and only when, something that went into it has changed", async () => {

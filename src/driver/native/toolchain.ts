@@ -1,7 +1,8 @@
 // The native target: the host's own g++ or clang++, its binutils, and the runtime as a static library.
 
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
-import { dirname, join, relative } from "node:path";
+import { basename, dirname, join, relative } from "node:path";
+import { stripVTControlCharacters } from "node:util";
 import { Failure } from "../../diagnostic.js";
 import { tokenize } from "../../frontend/tokens.js";
 import * as libraries from "../libraries/compiling.js";
@@ -233,7 +234,7 @@ export class NativeToolchain implements Toolchain {
     this.dependencies.set(source, [...new Set([...this.dependenciesOf(source), ...files])]);
   }
 
-  private compileText(unit: string, args: readonly string[]): Promise<ToolOutput> {
+  private async compileText(unit: string, args: readonly string[]): Promise<ToolOutput> {
     const file = scratchFile(".cpp");
     writeFileSync(file, unit, "latin1");
     // Linkers and debuggers are to name the user's file, which the first line marker gives. The flag cannot hold a `=`.
@@ -241,7 +242,10 @@ export class NativeToolchain implements Toolchain {
     const stableName = `-ffile-prefix-map=${file}=${source?.replaceAll("=", "-")}`;
     const given = flags.unitFlags(this.options, this.family);
     const unitFlags = libraries.usesCccl(unit) ? libraries.raiseStandard(given) : given;
-    return this.runCompiler([...unitFlags, "-pipe", stableName, ...args, file]);
+    const outcome = await this.runCompiler([...unitFlags, "-pipe", stableName, ...args, file]).catch(toolFailureOnly);
+    if (outcome instanceof ToolFailure)
+      throw new ToolFailure(outcome.message, withoutInclusionBy(file, outcome.output));
+    return { ...outcome, stderr: withoutInclusionBy(file, outcome.stderr) };
   }
 
   private async runCompiler(args: readonly string[], cwd?: string): Promise<ToolOutput> {
@@ -271,6 +275,14 @@ export function linkerArguments(input: LinkInput, options: Options): string[] {
     case "linkerFlag":
       return foreign.isToolkitLibraryFlag(input.flag) ? [] : ["-Xlinker", input.flag];
   }
+}
+
+/** A message about one of our macros starts by saying that the unit includes it, which means nothing to the user. */
+function withoutInclusionBy(unit: string, messages: Buffer): Buffer {
+  const isInclusion = (line: string): boolean =>
+    stripVTControlCharacters(line).startsWith(`In file included from ${basename(unit)}:`);
+  const lines = messages.toString("latin1").split("\n");
+  return Buffer.from(lines.filter((line) => !isInclusion(line)).join("\n"), "latin1");
 }
 
 function ruleFlags(rule: string, headers: Options["dependencies"] = "all"): string[] {

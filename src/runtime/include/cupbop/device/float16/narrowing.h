@@ -14,6 +14,10 @@
 #include <cupbop/device/conversions.h>
 #include <cupbop/device/half.h>
 
+#ifdef __APPLE__
+extern "C" float exp10f(float);
+#endif
+
 namespace __cupbop {
 namespace device {
 
