@@ -24,8 +24,8 @@ describe.each(["fibers", "compiled"])("with --kernels %s", (kernels) => {
     ]);
   });
 
-  test("old conversions, byte swaps and complex halves follow their definitions", async () => {
-    expect(await output("rare", ["--kernels", kernels])).toEqual(["3 63 -128 2 -268 25000000000 1"]);
+  test("old conversions, byte swaps, complex halves and saturating casts follow their definitions", async () => {
+    expect(await output("rare", ["--kernels", kernels])).toEqual(["3 63 -128 2 -268 25000000000 1 127 1250 32767 250"]);
   });
 
   test("a program's own definitions are preferred to the library's", async () => {

@@ -1,5 +1,5 @@
 // Intrinsics that few programs call, on values whose answers follow from their definitions.
-#include <cuda_fp16.h>
+#include <cuda_bf16.h>
 
 __global__ void rare(long long* out, float x) {
   __barrier_sync(1);
@@ -13,12 +13,18 @@ __global__ void rare(long long* out, float x) {
   *out++ = float2int(x, cudaRoundNearest) + 10 * float2int(x, cudaRoundPosInf) + 100 * double2int(-x, cudaRoundMinInf);
   *out++ = double2ll(x * 1e10);
   *out++ = __nv_bswap16(0x1234) == 0x3412 && __nv_bswap64(0x0102030405060708) == 0x0807060504030201;
+  const half large = 100 * x;
+  const signed char byte = large;
+  *out++ = byte;
+  *out++ = (unsigned char)-large + (unsigned)-large + (int)large + (large ? 1000 : 0);
+  *out++ = (short)nv_bfloat16(1e5f * x);
+  *out++ = (long long)(double)half(nv_bfloat16(large));
 }
 
 int main() {
   long long* out;
-  cudaMallocManaged(&out, 7 * sizeof *out);
+  cudaMallocManaged(&out, 11 * sizeof *out);
   rare<<<1, 1>>>(out, 2.5f);
   cudaDeviceSynchronize();
-  for (int index = 0; index < 7; index++) printf("%lld ", out[index]);
+  for (int index = 0; index < 11; index++) printf("%lld ", out[index]);
 }

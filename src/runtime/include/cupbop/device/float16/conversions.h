@@ -41,10 +41,9 @@ __CUPBOP_DIRECTED_NARROWING(_rz, 0)
 #define __CUPBOP_WORD_FROM_FORMAT(Integer, name) \
   __CUPBOP_FUNCTION Integer __CUPBOP_NAMED(__, name)(__CUPBOP_ONE a) { return __float##name(a); }
 
-#define __CUPBOP_SHORT_FROM_FORMAT(Integer, name, mode, low, high)           \
-  __CUPBOP_FUNCTION Integer __CUPBOP_NAMED(__, name##mode)(__CUPBOP_ONE a) { \
-    int whole = __float2int##mode(a);                                        \
-    return (Integer)(whole < low ? low : whole > high ? high : whole);       \
+#define __CUPBOP_SHORT_FROM_FORMAT(Integer, name, mode, low, high)                 \
+  __CUPBOP_FUNCTION Integer __CUPBOP_NAMED(__, name##mode)(__CUPBOP_ONE a) {       \
+    return (Integer)__cupbop::device::heldWithin(__float2int##mode(a), low, high); \
   }
 
 #define __CUPBOP_INTEGERS_FROM_FORMAT(mode)                               \

@@ -54,6 +54,10 @@ __host__ __device__ inline unsigned narrowBfloat16(float x) {
   return x != x ? 0x7fff : (bits + 0x7fff + (bits >> 16 & 1)) >> 16;
 }
 
+__host__ __device__ inline int heldWithin(int whole, int low, int high) {
+  return whole < low ? low : whole > high ? high : whole;
+}
+
 // The smaller and the larger, with -0 below +0. A NaN loses to a number.
 __host__ __device__ inline float smallerOf(float a, float b) {
   return a < b || b != b || (a == b && __float_as_int(a) < 0) ? a : b;
