@@ -13,10 +13,11 @@ beforeEach((context) => requireComponent(context, "libraries"));
 test.each([
   ["cublas.cu", [programOf("legacy_blas.c")], 26],
   ["cufft.cu", [], 18],
-  ["cub.cu", ["-std=c++11", ...compiled], 18],
+  ["cub.cu", ["-std=c++11", ...compiled], 20],
   // Thrust needs C++17, whatever the Makefile says.
-  ["thrust.cu", ["-std=c++11"], 14],
+  ["thrust.cu", ["-std=c++11"], 26],
   ["per_thread.cu", ["--default-stream", "per-thread", "--kernels", "fibers"], 4],
+  ["nested.cu", ["-rdc=true"], 2],
   ["group_atomics.cu", ["--kernels", "fibers"], 4],
 ])("%s passes its own checks", async (name, flags, checks) => {
   expect(succeeded(await runFile(programOf(name), flags))).toBe(`${checks} checked\n`);

@@ -7,6 +7,7 @@
 #include <new>
 
 #include "capture.h"
+#include "nesting.h"
 #include "streams.h"
 
 bool __cupbop::inDeviceCode() { return library::working || onDevice(); }
@@ -78,6 +79,8 @@ unsigned threadCount() { return coreCount(); }
 
 cudaError_t submitWork(Queue queue, size_t items, double cost, Work* work) {
   if (inDeviceCode()) {
+    // It may need what kernels that this one has launched are to write.
+    if (onDevice()) awaitChildren();
     work->run(0, items);
     delete work;
     return cudaSuccess;

@@ -32,6 +32,7 @@ void adopt(const Stream& stream, Operation* operation) {
 }
 
 cudaError_t awaitChildren() {
+  if (!running->children_.first) return cudaSuccess;
   const SideStream side(currentDevice);
   for (Operation* next = running->children_.first; Operation* child = next;) {
     next = child->next;

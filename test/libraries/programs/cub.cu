@@ -105,6 +105,12 @@ void checkDevice(int* in) {
 
   cub::DeviceReduce::Sum(storage, bytes, filled<unsigned char>(N, [](int) { return 200; }), out, N);
   EXPECT(equals({200 * N}));
+  cub::DeviceScan::InclusiveScan(storage, bytes, filled<unsigned char>(3, [](int) { return 200; }), out, cub::Sum(), 3);
+  EXPECT(equals({200, 400, 600}));
+  float* sum = zeroed<float>(1);
+  const int* ends = filled<int>(2, [](int i) { return 1000000 * i; });
+  cub::DeviceSegmentedReduce::Sum(storage, bytes, cub::ConstantInputIterator<float>(0.1f), sum, 1, ends, ends + 1);
+  EXPECT(forAll(1, [&](int) { return fabs(*sum - 1e5) < 0.2; }));
   cub::DeviceReduce::ArgMin(storage, bytes, in, more, out, N);
   EXPECT(equals({int(std::min_element(in, in + N) - in)}));
 

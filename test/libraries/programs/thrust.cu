@@ -4,10 +4,14 @@
 #include <thrust/device_vector.h>
 #include <thrust/execution_policy.h>
 #include <thrust/extrema.h>
+#include <thrust/inner_product.h>
 #include <thrust/iterator/constant_iterator.h>
+#include <thrust/iterator/discard_iterator.h>
 #include <thrust/partition.h>
 #include <thrust/remove.h>
+#include <thrust/sequence.h>
 #include <thrust/sort.h>
+#include <thrust/transform_reduce.h>
 #include <thrust/unique.h>
 
 #include <algorithm>
@@ -105,9 +109,55 @@ void checkAlgorithms() {
   }
 }
 
+// A sum is kept in the type that its operator gives, and a long one loses little.
+void checkSums() {
+  const thrust::device_vector<float> halves(N, 0.5f);
+  const auto first = halves.begin(), last = halves.end();
+  EXPECT(thrust::reduce(first, last, 0, thrust::plus<float>()) == N / 2);
+  EXPECT(thrust::transform_reduce(first, last, thrust::square<float>(), 0, thrust::plus<float>()) == N / 4);
+  EXPECT(thrust::inner_product(first, last, first, 0, thrust::plus<float>(), thrust::multiplies<float>()) == N / 4);
+
+  constexpr int count = 1000000;
+  const auto tenths = thrust::make_constant_iterator(0.1f);
+  const auto keys = thrust::make_constant_iterator(7);
+  thrust::device_vector<float> sums(count);
+  const auto isNear = [](float sum, int terms) { return fabs(sum / (terms * 0.1) - 1) < 2e-6; };
+  thrust::reduce_by_key(keys, keys + count, tenths, thrust::make_discard_iterator(), sums.begin());
+  EXPECT(isNear(sums[0], count));
+  thrust::inclusive_scan_by_key(keys, keys + count, tenths, sums.begin());
+  EXPECT(isNear(sums.back(), count));
+  thrust::exclusive_scan(tenths, tenths + count, sums.begin());
+  EXPECT(sums[0] == 0 && isNear(sums.back(), count - 1));
+}
+
+// Each key is near the one before it, or else begins a run.
+void checkRuns() {
+  typedef thrust::device_vector<int> Ints;
+  const auto near = [] __device__(int a, int b) { return b - a < 2; };
+  Ints keys = {1, 2, 3, 4, 9, 10, 20}, values = {1, 2, 3, 4, 5, 6, 7}, found(7), sums(7);
+  EXPECT(thrust::reduce_by_key(keys.begin(), keys.end(), values.begin(), found.begin(), sums.begin(), near).first ==
+         found.begin() + 3);
+  EXPECT(found == Ints{4, 10, 20, 0, 0, 0, 0} && sums == Ints{10, 11, 7, 0, 0, 0, 0});
+  thrust::exclusive_scan_by_key(keys.begin(), keys.end(), values.begin(), sums.begin(), 100, near);
+  EXPECT(sums == Ints{100, 101, 103, 106, 100, 105, 100});
+  found = keys;
+  found.erase(thrust::unique(found.begin(), found.end(), near), found.end());
+  EXPECT(found == Ints{1, 9, 20});
+  values.erase(thrust::unique_by_key(keys.begin(), keys.end(), values.begin(), near).second, values.end());
+  EXPECT(values == Ints{1, 5, 7});
+
+  Ints row(N);
+  thrust::sequence(row.begin(), row.end());
+  thrust::copy(row.begin(), row.end() - 1, row.begin() + 1);
+  thrust::copy(row.begin() + 2, row.end(), row.begin());
+  EXPECT(thrust::equal(row.begin(), row.end() - 2, thrust::make_counting_iterator(1)));
+}
+
 int main() {
   checkOrder();
   checkAlgorithms();
+  checkSums();
+  checkRuns();
   int *turn = zeroed<int>(1), *three = filled<int>(3, [](int i) { return -i; });
   takeTurns<<<1, 40>>>(turn, three);
   EXPECT(forAll(3, [=](int i) { return three[i] == i - 2; }) && *turn == 40);

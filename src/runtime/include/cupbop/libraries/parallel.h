@@ -4,17 +4,15 @@
 #define __CUPBOP_LIBRARIES_PARALLEL_H
 #pragma GCC system_header
 
+#include <cupbop/libraries/fold.h>
 #include <cupbop/libraries/work.h>
 #include <stddef.h>
 
-#include <iterator>
 #include <memory>
 #include <new>
 
 namespace __cupbop {
 namespace library {
-
-template <class Iterator> using ValueOf = typename std::iterator_traits<Iterator>::value_type;
 
 // Room for values, shared by the steps that use it. As on a GPU, they are never destroyed.
 template <class T> class Scratch {
@@ -57,35 +55,21 @@ template <class Body> cudaError_t forEachIndex(Queue queue, ptrdiff_t count, Bod
   });
 }
 
-// Combines `result` with the elements from `start` up to `end`.
-template <class T, class In, class Operator>
-T fold(T result, In in, ptrdiff_t start, ptrdiff_t end, Operator& combine) {
-  for (ptrdiff_t i = start; i < end; i++) result = combine(result, ValueOf<In>(*(in + i)));
-  return result;
-}
-
 template <class T, class In, class Operator>
 cudaError_t reducePieces(Queue queue, In in, Pieces pieces, const Scratch<T>& totals, Operator combine) {
   return forEachPiece(queue, pieces, [=](size_t piece, ptrdiff_t start, ptrdiff_t end) mutable {
-    totals.put(piece, fold<T>(T(ValueOf<In>(*(in + start))), in, start + 1, end, combine));
+    totals.put(piece, totalOf<T>(in, start, end, combine));
   });
 }
 
-// The pieces' totals are combined in a tree, which keeps a long sum of floats as accurate as a GPU's.
 template <class In, class Out, class T, class Operator>
 cudaError_t reduce(Queue queue, In in, ptrdiff_t count, Out out, T initial, Operator combine) {
   const Pieces pieces = Pieces::of(count);
   const Scratch<T> totals(pieces.count());
   if (const cudaError_t error = reducePieces(queue, in, pieces, totals, combine)) return error;
-  return enqueueWhole(queue, pieces.count(), [=]() mutable {
-    const size_t length = pieces.count();
-    for (size_t gap = 1; gap < length; gap *= 2)
-      for (size_t i = 0; i + gap < length; i += 2 * gap) totals[i] = combine(totals[i], totals[i + gap]);
-    *out = length ? T(combine(initial, totals[0])) : initial;
-  });
+  return enqueueWhole(queue, pieces.count(),
+                      [=]() mutable { *out = library::fold(initial, totals.data(), 0, pieces.count(), combine); });
 }
-
-enum class Scan { inclusive, exclusive };
 
 // `initial` is read now, and may be null in an inclusive scan. The output may be the input.
 template <class In, class Out, class T, class Operator>
@@ -95,22 +79,15 @@ cudaError_t scan(Queue queue, In in, ptrdiff_t count, Out out, Scan kind, const 
   const Scratch<T> totals(pieces.count()), first(1);
   const bool hasFirst = initial != nullptr;
   if (hasFirst) first.put(0, *initial);
+  const auto before = [=](size_t piece) { return piece ? &totals[piece - 1] : hasFirst ? first.data() : nullptr; };
   cudaError_t error = reducePieces(queue, in, pieces, totals, combine);
   if (!error)
     error = enqueueWhole(queue, pieces.count(), [=]() mutable {
-      for (size_t i = hasFirst ? 0 : 1; i < pieces.count(); i++)
-        totals[i] = combine(i ? totals[i - 1] : first[0], totals[i]);
+      if (count > 0) scanAfter(before(0), totals.data(), totals.data(), 0, pieces.count(), Scan::inclusive, combine);
     });
   if (error) return error;
   return forEachPiece(queue, pieces, [=](size_t piece, ptrdiff_t start, ptrdiff_t end) mutable {
-    const bool startsBare = piece == 0 && !hasFirst;
-    T running = startsBare ? T(ValueOf<In>(*in)) : piece ? totals[piece - 1] : first[0];
-    if (startsBare) *(out + start++) = running;
-    for (ptrdiff_t i = start; i < end; i++) {
-      const T next = combine(running, ValueOf<In>(*(in + i)));
-      *(out + i) = kind == Scan::inclusive ? next : running;
-      running = next;
-    }
+    scanAfter(before(piece), in, out, start, end, kind, combine);
   });
 }
 

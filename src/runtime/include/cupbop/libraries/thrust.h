@@ -1,5 +1,5 @@
 // Thrust's device system on the runtime's streams and threads. Thrust builds most algorithms from a few, which it finds
-// by the policy's type. Those that gain most from threads are in parallel.h; the rest are Thrust's sequential ones,
+// by the policy's type. Those that gain most from threads are in parallel.h; most others are Thrust's sequential ones,
 // run as work in the stream. Thrust reads this file before its iterators, so it can only declare what it needs of them.
 #pragma once
 #pragma GCC system_header
@@ -70,6 +70,20 @@ template <class Iterator>
 constexpr bool is_divisible<Iterator, std::void_t<decltype(std::declval<Iterator&>() - std::declval<Iterator&>())>> =
     !std::is_same_v<library::ValueOf<Iterator>, bool>;
 
+// Programs shift a vector's elements by copying it onto itself, which threads cannot share. Says whether it was that.
+template <class Derived, class In, class Out>
+bool shift(execution_policy<Derived>& policy, In from, ptrdiff_t count, Out to) {
+  if constexpr (std::is_pointer_v<In> && std::is_pointer_v<Out> &&
+                std::is_same_v<library::ValueOf<In>, library::ValueOf<Out>>) {
+    if (from == to || from >= to + count || to >= from + count) return false;
+    in_stream(policy, [=] {
+      to < from ? std::copy(from, from + count, to) : std::copy_backward(from, from + count, to + count);
+    });
+    return true;
+  }
+  return false;
+}
+
 template <class Derived, class In, class Size, class Out>
 Out copy_n(execution_policy<Derived>& policy, In first, Size count, Out result) {
   if constexpr (is_divisible<In> && is_divisible<Out>) {
@@ -77,7 +91,8 @@ Out copy_n(execution_policy<Derived>& policy, In first, Size count, Out result) 
     const auto move = [from = cuda_cub::unwrap(first), to = cuda_cub::unwrap(result)](ptrdiff_t i) {
       *(to + i) = *(from + i);
     };
-    complete(policy, library::forEachIndex(queue_of(policy), count, move));
+    if (!cuda_cub::shift(policy, cuda_cub::unwrap(first), count, cuda_cub::unwrap(result)))
+      complete(policy, library::forEachIndex(queue_of(policy), count, move));
     return result + count;
   } else {
     await_turn(policy);
@@ -102,10 +117,20 @@ Out copy(execution_policy<Derived>& policy, In first, In last, Out result) {
 
 template <class Derived, class In, class T, class Operator>
 T reduce(execution_policy<Derived>& policy, In first, In last, T initial, Operator combine) {
+  using Sum = library::Accumulator<Operator, T, library::ValueOf<In>>;
   T result = initial;
-  complete(policy, library::reduce(queue_of(policy), cuda_cub::unwrap(first), last - first, &result, initial,
-                                   unwrapping<T>(combine)));
+  complete(policy, library::reduce(queue_of(policy), cuda_cub::unwrap(first), last - first, &result, Sum(initial),
+                                   unwrapping<Sum>(combine)));
   return result;
+}
+
+// Thrust's own would convert each result of the function to T. This leaves it those calls where T is the sum's type.
+template <class Derived, class In, class Function, class T, class Operator,
+          class Sum = library::Accumulator<Operator, T, std::invoke_result_t<Function&, library::ValueOf<In>&>>,
+          class = std::enable_if_t<std::is_arithmetic_v<Sum> && !std::is_same_v<Sum, T>>>
+T transform_reduce(execution_policy<Derived>& policy, In first, In last, Function function, T initial,
+                   Operator combine) {
+  return T(transform_reduce(policy, first, last, function, Sum(initial), combine));
 }
 
 template <class Derived, class In, class Out, class T, class Operator>
@@ -124,7 +149,7 @@ Out inclusive_scan(execution_policy<Derived>& policy, In first, In last, Out res
 
 template <class Derived, class In, class Out, class T, class Operator>
 Out inclusive_scan(execution_policy<Derived>& policy, In first, In last, Out result, T initial, Operator combine) {
-  const std::decay_t<decltype(combine(initial, std::declval<library::ValueOf<In>>()))> start = initial;
+  const library::Accumulator<Operator, T, library::ValueOf<In>> start = initial;
   return cuda_cub::scan(policy, first, last, result, library::Scan::inclusive, &start, combine);
 }
 
@@ -165,15 +190,12 @@ void stable_sort(execution_policy<Derived>& policy, Keys first, Keys last, Order
 
 __CUPBOP_SEQUENTIAL(adjacent_difference)
 __CUPBOP_SEQUENTIAL(copy_if)
-__CUPBOP_SEQUENTIAL(exclusive_scan_by_key)
 __CUPBOP_SEQUENTIAL(find_if)
-__CUPBOP_SEQUENTIAL(inclusive_scan_by_key)
 __CUPBOP_SEQUENTIAL(max_element)
 __CUPBOP_SEQUENTIAL(merge)
 __CUPBOP_SEQUENTIAL(merge_by_key)
 __CUPBOP_SEQUENTIAL(min_element)
 __CUPBOP_SEQUENTIAL(minmax_element)
-__CUPBOP_SEQUENTIAL(reduce_by_key)
 __CUPBOP_SEQUENTIAL(remove_copy_if)
 __CUPBOP_SEQUENTIAL(remove_if)
 __CUPBOP_SEQUENTIAL(set_difference)
@@ -182,12 +204,10 @@ __CUPBOP_SEQUENTIAL(set_symmetric_difference)
 __CUPBOP_SEQUENTIAL(set_union)
 __CUPBOP_SEQUENTIAL(stable_partition)
 __CUPBOP_SEQUENTIAL(stable_partition_copy)
-__CUPBOP_SEQUENTIAL(unique)
-__CUPBOP_SEQUENTIAL(unique_by_key)
-__CUPBOP_SEQUENTIAL(unique_by_key_copy)
-__CUPBOP_SEQUENTIAL(unique_copy)
 
 #undef __CUPBOP_SEQUENTIAL
 
 }  // namespace cuda_cub
 THRUST_NAMESPACE_END
+
+#include <cupbop/libraries/thrust_runs.h>

@@ -1,5 +1,5 @@
-// What all of our CUB shares: its small types and operators, and shuffles of any type. The warp and block algorithms
-// are plain C++ over shuffles, barriers and shared memory, so the front end inlines them into compiled kernels.
+// What all of our CUB shares: its small types and operators. The warp and block algorithms are plain C++ over shuffles,
+// barriers and shared memory, so the front end inlines them into compiled kernels.
 // No template parameter is in capitals but T, since programs have macros such as WIDTH and K.
 #ifndef __CUPBOP_CUB_BASICS_H
 #define __CUPBOP_CUB_BASICS_H
@@ -10,6 +10,10 @@
 #include <string.h>
 
 #include <limits>
+
+#ifdef __CUDACC__
+#include <cupbop/device/groups/shuffle.h>
+#endif
 
 // NVIDIA's CUB brings in these operators, and programs pass them to it.
 #if __cplusplus >= 201703L && __has_include(<cuda/__functional/maximum.h>)
@@ -28,6 +32,9 @@
 #define CubDebug(call) ::cub::Debug((cudaError_t)(call), __FILE__, __LINE__)
 #define CubDebugExit(call) \
   if (CubDebug(call)) exit(1)
+
+// Takes the parentheses off a list that a macro was given as one argument.
+#define __CUPBOP_UNWRAP(...) __VA_ARGS__
 
 namespace cub {
 
@@ -77,19 +84,23 @@ __CUPBOP_OPERATOR(ArgMax, Left, b.value > a.value || (b.value == a.value && b.ke
 __CUPBOP_OPERATOR(ArgMin, Left, b.value < a.value || (b.value == a.value && b.key < a.key) ? b : a)
 #undef __CUPBOP_OPERATOR
 
-// With operands of two types, the result has that of their sum.
-#define __CUPBOP_ARITHMETIC(Name, result)                                                                \
-  struct Name {                                                                                          \
-    template <class T> __host__ __device__ T operator()(const T& a, const T& b) const { return result; } \
-    template <class Left, class Right>                                                                   \
-    __host__ __device__ auto operator()(const Left& a, const Right& b) const -> decltype(a + b) {        \
-      return result;                                                                                     \
-    }                                                                                                    \
-  };
-__CUPBOP_ARITHMETIC(Sum, a + b)
-__CUPBOP_ARITHMETIC(Difference, a - b)
-__CUPBOP_ARITHMETIC(Max, b > a ? b : a)
-__CUPBOP_ARITHMETIC(Min, b < a ? b : a)
+// The result has the type of the operands' sum, so a sum of bytes is an int.
+#define __CUPBOP_ARITHMETIC(result)                                                           \
+  template <class Left, class Right>                                                          \
+  __host__ __device__ auto operator()(const Left& a, const Right& b) const->decltype(a + b) { \
+    return result;                                                                            \
+  }
+// Operands of one type need have no sum.
+#define __CUPBOP_EXTREME(result) \
+  __CUPBOP_ARITHMETIC(result)    \
+  template <class T> __host__ __device__ T operator()(const T& a, const T& b) const { return result; }
+// clang-format off
+struct Sum { __CUPBOP_ARITHMETIC(a + b) };
+struct Difference { __CUPBOP_ARITHMETIC(a - b) };
+struct Max { __CUPBOP_EXTREME(b > a ? b : a) };
+struct Min { __CUPBOP_EXTREME(b < a ? b : a) };
+// clang-format on
+#undef __CUPBOP_EXTREME
 #undef __CUPBOP_ARITHMETIC
 
 #ifdef __CUDACC__
@@ -100,21 +111,9 @@ __device__ inline int RowMajorTid(int width, int height, int depth) {
   return (depth == 1 ? 0 : threadIdx.z * width * height) + (height == 1 ? 0 : threadIdx.y * width) + threadIdx.x;
 }
 
-// They move a value word by word.
-#define __CUPBOP_SHUFFLE_ANY(Name, primitive)                                                              \
-  template <int Width, class T> __device__ T Name(T value, int operand, unsigned mask) {                   \
-    unsigned words[(sizeof(T) + 3) / 4] = {};                                                              \
-    memcpy(words, &value, sizeof(T));                                                                      \
-    for (int i = 0; i < int(sizeof(T) + 3) / 4; i++) words[i] = primitive(mask, words[i], operand, Width); \
-    memcpy(&value, words, sizeof(T));                                                                      \
-    return value;                                                                                          \
-  }
-__CUPBOP_SHUFFLE_ANY(ShuffleIndex, __cupbop_shuffle)
-namespace detail {
-__CUPBOP_SHUFFLE_ANY(shuffleUp, __cupbop_shuffle_up)
-__CUPBOP_SHUFFLE_ANY(shuffleDown, __cupbop_shuffle_down)
-}  // namespace detail
-#undef __CUPBOP_SHUFFLE_ANY
+template <int Width, class T> __device__ T ShuffleIndex(T value, int lane, unsigned mask) {
+  return __cupbop::device::shuffle(mask, value, lane, Width);
+}
 
 namespace detail {
 

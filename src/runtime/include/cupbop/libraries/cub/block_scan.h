@@ -83,7 +83,6 @@ class BlockScan {
   __device__ void name(T(&in)[Items], T(&out)[Items] __CUPBOP_UNWRAP parameters) { \
     scan<Items, isInclusive>(in, out, __CUPBOP_UNWRAP start);                      \
   }
-#define __CUPBOP_UNWRAP(...) __VA_ARGS__
 #define __CUPBOP_FORMS(Kind, isInclusive, startOfSum)                                                                  \
   __CUPBOP_FORM(Kind##Sum, isInclusive, (), (), (Sum(), startOfSum(nullptr)))                                          \
   __CUPBOP_FORM(Kind##Sum, isInclusive, (), (, T & total), (Sum(), startOfSum(&total)))                                \
@@ -159,7 +158,6 @@ class BlockScan {
 
 #undef __CUPBOP_FORMS
 #undef __CUPBOP_FORM
-#undef __CUPBOP_UNWRAP
 };
 
 }  // namespace cub

@@ -26,17 +26,7 @@ inline library::Queue queue(cudaStream_t stream) { return library::queueInProgra
 template <class Out, class In>
 using OutputOf = typename std::conditional<std::is_void<ValueOf<Out>>::value, ValueOf<In>, ValueOf<Out>>::type;
 
-// The type that a sum is kept in.
-template <class Operator, class T, class In>
-using Accumulator =
-    typename std::decay<decltype(std::declval<Operator&>()(std::declval<T>(), std::declval<ValueOf<In>>()))>::type;
-
-// Sums of narrow integers are kept as int.
-struct Plus {
-  template <class Left, class Right> auto operator()(const Left& a, const Right& b) const -> decltype(a + b) {
-    return a + b;
-  }
-};
+template <class Operator, class T, class In> using Accumulator = library::Accumulator<Operator, T, ValueOf<In>>;
 
 // For a type without limits, such as a half, they are the infinities.
 template <class T> T highest() {
@@ -59,7 +49,7 @@ template <class Index, class In, class Choose>
 KeyValuePair<Index, ValueOf<In>> best(In in, ptrdiff_t count, Choose choose, ValueOf<In> ifEmpty) {
   if (count <= 0) return KeyValuePair<Index, ValueOf<In>>(1, ifEmpty);
   const ArgIndexInputIterator<In, Index> indexed(in);
-  return library::fold(*indexed, indexed, 1, count, choose);
+  return library::totalOf<KeyValuePair<Index, ValueOf<In>>>(indexed, 0, count, choose);
 }
 
 }  // namespace detail
@@ -79,7 +69,7 @@ struct DeviceReduce {
   }
 
   template <class In, class Out> __CUPBOP_ALGORITHM(Sum, In in, Out out, ptrdiff_t count) {
-    return Reduce(storage, bytes, in, out, count, detail::Plus(), detail::OutputOf<Out, In>(), stream);
+    return Reduce(storage, bytes, in, out, count, cub::Sum(), detail::OutputOf<Out, In>(), stream);
   }
 
 #define __CUPBOP_EXTREME(Name, worst)                                                                                  \
@@ -109,15 +99,7 @@ struct DeviceReduce {
                      ptrdiff_t count) {
     typedef detail::Accumulator<Operator, detail::ValueOf<In>, In> T;
     __CUPBOP_UNLESS_ASKED(detail::library::enqueueWhole(detail::queue(stream), count, [=]() mutable {
-      ptrdiff_t run = 0;
-      for (ptrdiff_t start = 0, end = 0; start < count; start = end, run++) {
-        const detail::ValueOf<Keys> key = *(keys + start);
-        while (++end < count && key == detail::ValueOf<Keys>(*(keys + end))) {
-        }
-        *(out + run) = detail::library::fold(T(*(in + start)), in, start + 1, end, combine);
-        *(keysOut + run) = key;
-      }
-      *runs = run;
+      *runs = detail::library::reduceRuns<T>(keys, count, in, keysOut, out, Equality(), combine);
     }));
   }
 };
@@ -142,7 +124,7 @@ struct DeviceSegmentedReduce {
   }
 
   template <class In, class Out, class Starts, class Ends> __CUPBOP_ALGORITHM(Sum, In in, Out out, __CUPBOP_SEGMENTS) {
-    return Reduce(storage, bytes, in, out, segments, starts, ends, detail::Plus(), detail::OutputOf<Out, In>(), stream);
+    return Reduce(storage, bytes, in, out, segments, starts, ends, cub::Sum(), detail::OutputOf<Out, In>(), stream);
   }
 
 #define __CUPBOP_EXTREME(Name, worst)                                                                                  \
@@ -180,12 +162,12 @@ struct DeviceScan {
 
   template <class In, class Out, class = detail::ValueOf<Out>>
   __CUPBOP_ALGORITHM(ExclusiveSum, In in, Out out, ptrdiff_t count) {
-    return ExclusiveScan(storage, bytes, in, out, detail::Plus(), detail::ValueOf<In>(), count, stream);
+    return ExclusiveScan(storage, bytes, in, out, cub::Sum(), detail::ValueOf<In>(), count, stream);
   }
 
   template <class In, class Out, class = detail::ValueOf<Out>>
   __CUPBOP_ALGORITHM(InclusiveSum, In in, Out out, ptrdiff_t count) {
-    return InclusiveScan(storage, bytes, in, out, detail::Plus(), count, stream);
+    return InclusiveScan(storage, bytes, in, out, cub::Sum(), count, stream);
   }
 
   template <class Data> __CUPBOP_ALGORITHM(ExclusiveSum, Data data, ptrdiff_t count) {

@@ -61,8 +61,6 @@ template <class Starts, class Stops> Segments<Starts, Stops> segmentsOf(ptrdiff_
 
 }  // namespace detail
 
-#define __CUPBOP_UNWRAP(...) __VA_ARGS__
-
 // The four forms of a sort of numbers. `extent` says what is sorted, and `order` how.
 #define __CUPBOP_SORTS(OfKeys, OfPairs, types, parameters, extent, order)                                            \
   template <class Key __CUPBOP_UNWRAP types>                                                                         \
@@ -109,7 +107,6 @@ struct DeviceSegmentedSort {
 #undef __CUPBOP_BITS
 #undef __CUPBOP_BOTH_WAYS
 #undef __CUPBOP_SORTS
-#undef __CUPBOP_UNWRAP
 
 struct DeviceMergeSort {
 #define __CUPBOP_SORTS(Sort)                                                                                      \

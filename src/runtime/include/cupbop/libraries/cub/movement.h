@@ -74,7 +74,6 @@ __CUPBOP_DIRECT(WarpStriped, , (thread / 32 * Items + i) * 32 + thread % 32)
       if (int(Algorithm) >= BLOCK_LOAD_TRANSPOSE) Group::sync();               \
     }                                                                          \
   };
-#define __CUPBOP_UNWRAP(...) __VA_ARGS__
 #define __CUPBOP_BLOCK detail::Threads<DimX, DimY, DimZ>
 #define __CUPBOP_MOVERS(Move, MOVE)                                                                                \
   __CUPBOP_MOVER(                                                                                                  \
@@ -86,7 +85,6 @@ __CUPBOP_MOVERS(Load, LOAD)
 __CUPBOP_MOVERS(Store, STORE)
 #undef __CUPBOP_MOVERS
 #undef __CUPBOP_BLOCK
-#undef __CUPBOP_UNWRAP
 #undef __CUPBOP_MOVER
 
 template <class T, int DimX, int Items, bool = false, int DimY = 1, int DimZ = 1, int = 0> class BlockExchange {

@@ -17,7 +17,7 @@ template <class T, int LaneCount = 32, int = 0> class WarpReduce {
 
   template <class Operator> __device__ T Reduce(T value, Operator combine, int valid = LaneCount) {
     for (int distance = 1; distance < LaneCount; distance *= 2) {
-      const T other = detail::shuffleDown<Lanes::width>(value, distance, Lanes::mask());
+      const T other = __cupbop::device::shuffleDown(Lanes::mask(), value, distance, Lanes::width);
       if (Lanes::own() + distance < (valid < LaneCount ? valid : LaneCount)) value = combine(value, other);
     }
     return value;
@@ -63,7 +63,7 @@ template <class T, int LaneCount = 32, int = 0> class WarpScan {
 
   template <class Operator> __device__ void InclusiveScan(T value, T& inclusive, Operator combine) {
     for (int distance = 1; distance < LaneCount; distance *= 2) {
-      const T other = detail::shuffleUp<Lanes::width>(value, distance, Lanes::mask());
+      const T other = __cupbop::device::shuffleUp(Lanes::mask(), value, distance, Lanes::width);
       if (Lanes::own() >= distance) value = combine(other, value);
     }
     inclusive = value;
@@ -72,7 +72,7 @@ template <class T, int LaneCount = 32, int = 0> class WarpScan {
   // The first lane's exclusive result is undefined.
   template <class Operator> __device__ void Scan(T value, T& inclusive, T& exclusive, Operator combine) {
     InclusiveScan(value, inclusive, combine);
-    exclusive = detail::shuffleUp<Lanes::width>(inclusive, 1, Lanes::mask());
+    exclusive = __cupbop::device::shuffleUp(Lanes::mask(), inclusive, 1, Lanes::width);
   }
 
   template <class Operator> __device__ void Scan(T value, T& inclusive, T& exclusive, T initial, Operator combine) {
