@@ -44,6 +44,7 @@ describe("removed interfaces, several devices and several processes", () => {
     ["piecemeal", ["piecemeal (cudaSuccess): 64", "by name cudaSuccess", "unconfigured cudaErrorMissingConfiguration"]],
     ["waiting parents", ["tree (cudaSuccess): 92 38 54"]],
     ["per thread", ["own streams (cudaSuccess): 1", "the driver's too (cudaSuccess): 1 2"]],
+    ["edited nodes", ["edited (cudaSuccess): 10 11 12", "copied (cudaSuccess): 12 12 12"]],
     ["blocking launches", ["at once cudaErrorIllegalAddress"]],
     [
       "processes",
@@ -57,6 +58,8 @@ describe("removed interfaces, several devices and several processes", () => {
         "enable cudaSuccess",
         "again cudaErrorPeerAccessAlreadyEnabled",
         "after a reset of the third (cudaSuccess): 2 1",
+        "own variable cudaSuccess",
+        "another's variable cudaErrorNotSupported",
       ],
     ],
   ])("%s", async (scenario, lines) => {

@@ -1,12 +1,17 @@
 // Running one block on fibers.
 #pragma once
 
+#include <cupbop/thread.h>
+
 #include "grid.h"
 
 namespace __cupbop {
 
 // Returns when all threads of the block have.
 void runBlockOnFibers(const Grid& grid, uint64_t index);
+
+// The running thread's place in its block.
+inline unsigned threadRank() { return (threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x; }
 
 // Lets that thread of the running block go on now, or else the next that can. The caller stays ready to run.
 void passTo(unsigned thread);

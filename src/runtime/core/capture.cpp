@@ -31,7 +31,7 @@ std::list<Capture>& captures() { return immortal<std::list<Capture>>(); }
 
 void merge(std::vector<Node*>& nodes, const std::vector<Node*>& more) {
   for (Node* node : more)
-    if (std::find(nodes.begin(), nodes.end(), node) == nodes.end()) nodes.push_back(node);
+    if (!contains(nodes, node)) nodes.push_back(node);
 }
 
 cudaError_t spoil(Capture& capture, cudaError_t status) {

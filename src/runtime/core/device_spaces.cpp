@@ -4,8 +4,7 @@
 #include <cupbop/thread.h>
 
 #include "allocations.h"
-#include "device.h"
-#include "grid.h"
+#include "block.h"
 #include "os_thread_locals.h"
 
 namespace __cupbop {
@@ -41,7 +40,7 @@ namespace ptx {
 
 bool& carry() {
   static __thread bool flags[maxBlockThreads];
-  return flags[(threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x];
+  return flags[threadRank()];
 }
 
 unsigned multiprocessor() {

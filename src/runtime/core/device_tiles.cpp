@@ -1,25 +1,22 @@
 // The barriers and slots of tiles larger than a warp. A block never leaves its OS thread, so they are thread-local and
 // need no locks. The first lane of each warp does the waiting, while the others rest at the warp's barrier.
 
-#include <cupbop/thread.h>
-
 #include <vector>
+
+#include "block.h"
 
 namespace __cupbop::device {
 namespace {
 
-constexpr unsigned maxThreads = 1024;
-
 struct Tile {
   unsigned arrivals = 0, round = 0;
-  std::vector<unsigned char> slots[maxThreads / warpSize];
+  std::vector<unsigned char> slots[maxBlockThreads / warpSize];
 };
 
 // Tiles of different sizes may be at work together, so they are numbered as a heap, with the largest at 1.
 Tile& currentTile(unsigned threadCount) {
-  thread_local std::vector<Tile> tiles(maxThreads / warpSize);
-  unsigned rank = (threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x;
-  return tiles[(maxThreads + rank) / threadCount];
+  thread_local std::vector<Tile> tiles(maxBlockThreads / warpSize);
+  return tiles[(maxBlockThreads + threadRank()) / threadCount];
 }
 
 }  // namespace

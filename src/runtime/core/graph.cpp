@@ -1,7 +1,5 @@
-// Building graphs, and asking about their shape.
+// Building graphs.
 #include "graph.h"
-
-#include <stdio.h>
 
 #include <algorithm>
 #include <unordered_map>
@@ -12,31 +10,30 @@ CUgraphNode_st::~CUgraphNode_st() {
   for (CUgraph_st* body : bodies) delete body;
 }
 
+void CUgraphNode_st::setAction(const __cupbop::Action& next) {
+  using namespace __cupbop;
+  cudaKernelNodeParamsV2& launch = action.parameters.kernel;
+  const bool keepsKernel = arguments && launch.func == next.parameters.kernel.func;
+  action = next;
+  if (type() != cudaGraphNodeTypeKernel) return;
+  const Kernel& kernel = findFunction(launch.func)->kernel;
+  auto copy = std::make_unique<Arguments>(kernel, launch.kernelParams);
+  keepsKernel ? arguments->fill(kernel, copy->addresses()) : arguments.swap(copy);
+  launch.kernelParams = arguments->addresses();
+}
+
 namespace __cupbop {
 namespace {
-
-constexpr const char* typeNames[] = {"kernel", "memcpy", "memset", "host",     "graph", "empty", "wait",
-                                     "record", "",       "",       "allocate", "free",  "",      "conditional"};
-
-bool contains(const std::vector<Node*>& nodes, const Node* node) {
-  return std::find(nodes.begin(), nodes.end(), node) != nodes.end();
-}
 
 void erase(std::vector<Node*>& nodes, const Node* node) {
   nodes.erase(std::remove(nodes.begin(), nodes.end(), node), nodes.end());
 }
 
-cudaError_t prepareKernel(Action& action) {
-  cudaKernelNodeParamsV2& launch = action.parameters.kernel;
+cudaError_t checkKernel(const cudaKernelNodeParamsV2& launch) {
   const Function* function = findFunction(launch.func);
   if (!function) return missingFunctionError(launch.func);
   if (launch.extra) return cudaErrorNotSupported;
-  if (const cudaError_t status =
-          checkLaunch(*function, launch.gridDim, launch.blockDim, launch.sharedMemBytes, launch.kernelParams))
-    return status;
-  action.arguments = std::make_shared<Arguments>(function->kernel, launch.kernelParams);
-  launch.kernelParams = action.arguments->addresses();
-  return cudaSuccess;
+  return checkLaunch(*function, launch.gridDim, launch.blockDim, launch.sharedMemBytes, launch.kernelParams);
 }
 
 cudaError_t prepareAllocation(Action& action) {
@@ -56,12 +53,12 @@ bool isValidConditional(const cudaConditionalNodeParams& conditional) {
   return isHandle && unsigned(conditional.type) <= cudaGraphCondTypeSwitch && conditional.size - 1 < most;
 }
 
-// Checks the parameters, and takes copies of what they point to.
+// Checks the parameters, and finds the memory that they allocate or free.
 cudaError_t prepare(Action& action) {
   const cudaGraphNodeParams& node = action.parameters;
   const auto require = [](bool isValid) { return isValid ? cudaSuccess : cudaErrorInvalidValue; };
   switch (node.type) {
-    case cudaGraphNodeTypeKernel: return prepareKernel(action);
+    case cudaGraphNodeTypeKernel: return checkKernel(node.kernel);
     case cudaGraphNodeTypeMemcpy: return checkVolumeCopy(node.memcpy.copyParams);
     case cudaGraphNodeTypeMemset:
       return require(allocationAt(node.memset.dst).start && isElementSize(node.memset.elementSize));
@@ -83,7 +80,7 @@ void addBody(Node& node, std::unique_ptr<Graph> body) {
 }
 
 cudaError_t assign(Node& node, cudaGraphNodeParams& parameters) {
-  Action action{parameters, nullptr, node.action.traits, nullptr};
+  Action action{parameters, node.action.traits, nullptr};
   if (const cudaError_t status = prepare(action)) return status;
   if (parameters.type == cudaGraphNodeTypeGraph) {
     std::unique_ptr<Graph> child = cloneOf(*parameters.graph.graph);
@@ -96,25 +93,8 @@ cudaError_t assign(Node& node, cudaGraphNodeParams& parameters) {
   } else if (parameters.type == cudaGraphNodeTypeMemAlloc) {
     parameters.alloc.dptr = action.parameters.alloc.dptr;
   }
-  node.action = action;
+  node.setAction(action);
   return cudaSuccess;
-}
-
-// With no room given, only the number is wanted. Room that is left over gets nulls.
-cudaError_t giveList(const std::vector<Node*>& list, cudaGraphNode_t* nodes, cudaGraphEdgeData* edges, size_t* count) {
-  if (!count) return cudaErrorInvalidValue;
-  for (size_t index = 0; nodes && index < *count; index++) {
-    nodes[index] = index < list.size() ? list[index] : nullptr;
-    if (edges) edges[index] = {};
-  }
-  return give(count, nodes ? lesser(*count, list.size()) : list.size());
-}
-
-template <class Accept> std::vector<Node*> select(const Graph& graph, Accept accept) {
-  std::vector<Node*> selected;
-  for (const auto& node : graph.nodes)
-    if (accept(*node)) selected.push_back(node.get());
-  return selected;
 }
 
 cudaError_t changeEdges(cudaGraph_t handle, const cudaGraphNode_t* from, const cudaGraphNode_t* to, size_t count,
@@ -128,22 +108,6 @@ cudaError_t changeEdges(cudaGraph_t handle, const cudaGraphNode_t* from, const c
     }
     return cudaSuccess;
   });
-}
-
-void printDot(FILE* file, const Graph& graph) {
-  for (const auto& node : graph.nodes) {
-    const unsigned long long identity = node->identity;
-    const bool isKernel = node->type() == cudaGraphNodeTypeKernel;
-    fprintf(file, "n%llu [label=\"%s\"];\n", identity,
-            isKernel ? findFunction(node->action.parameters.kernel.func)->kernel.name : typeNames[node->type()]);
-    for (const Node* before : node->after)
-      fprintf(file, "n%llu -> n%llu;\n", (unsigned long long)before->identity, identity);
-    for (size_t index = 0; index < node->bodies.size(); index++) {
-      fprintf(file, "subgraph cluster_%llu_%zu {\n", identity, index);
-      printDot(file, *node->bodies[index]);
-      fputs("}\n", file);
-    }
-  }
 }
 
 }  // namespace
@@ -162,7 +126,7 @@ std::unique_ptr<Graph> cloneOf(const Graph& graph) {
     Node& twin = *clone->nodes.emplace_back(std::make_unique<Node>(*clone));
     twins[node.get()] = &twin;
     twin.original = node->identity;
-    twin.action = node->action;
+    twin.setAction(node->action);
     twin.enabled = node->enabled;
     for (const Graph* body : node->bodies) addBody(twin, cloneOf(*body));
   }
@@ -248,57 +212,6 @@ cudaError_t cudaGraphRemoveDependencies(cudaGraph_t graph, const cudaGraphNode_t
   return changeEdges(graph, from, to, count, false);
 }
 
-cudaError_t cudaGraphGetNodes(cudaGraph_t handle, cudaGraphNode_t* nodes, size_t* count) {
-  return handleCall(
-      handle, [&](Graph& graph) { return giveList(select(graph, [](Node&) { return true; }), nodes, nullptr, count); });
-}
-
-cudaError_t cudaGraphGetRootNodes(cudaGraph_t handle, cudaGraphNode_t* nodes, size_t* count) {
-  return handleCall(handle, [&](Graph& graph) {
-    return giveList(select(graph, [](Node& node) { return node.after.empty(); }), nodes, nullptr, count);
-  });
-}
-
-cudaError_t cudaGraphGetEdges(cudaGraph_t handle, cudaGraphNode_t* from, cudaGraphNode_t* to, cudaGraphEdgeData* edges,
-                              size_t* count) {
-  return handleCall(handle, [&](Graph& graph) {
-    if (!count || !from != !to) return cudaErrorInvalidValue;
-    std::vector<Node*> sources, targets;
-    for (const auto& node : graph.nodes) {
-      sources.insert(sources.end(), node->after.begin(), node->after.end());
-      targets.resize(sources.size(), node.get());
-    }
-    size_t room = *count;
-    giveList(sources, from, edges, &room);
-    return giveList(targets, to, nullptr, count);
-  });
-}
-
-cudaError_t cudaGraphNodeGetDependencies(cudaGraphNode_t handle, cudaGraphNode_t* nodes, cudaGraphEdgeData* edges,
-                                         size_t* count) {
-  return handleCall(handle, [&](Node& node) { return giveList(node.after, nodes, edges, count); });
-}
-
-cudaError_t cudaGraphNodeGetDependentNodes(cudaGraphNode_t handle, cudaGraphNode_t* nodes, cudaGraphEdgeData* edges,
-                                           size_t* count) {
-  return handleCall(handle, [&](Node& node) {
-    return giveList(select(node.graph, [&](Node& other) { return contains(other.after, handle); }), nodes, edges,
-                    count);
-  });
-}
-
-cudaError_t cudaGraphNodeGetType(cudaGraphNode_t handle, cudaGraphNodeType* type) {
-  return handleCall(handle, [&](Node& node) { return give(type, node.type()); });
-}
-
-cudaError_t cudaGraphNodeFindInClone(cudaGraphNode_t* found, cudaGraphNode_t node, cudaGraph_t clone) {
-  return handleCall(clone, [&](Graph& graph) {
-    if (!Node::exists(node)) return cudaErrorInvalidValue;
-    const std::vector<Node*> twins = select(graph, [&](Node& other) { return other.original == node->identity; });
-    return twins.empty() ? cudaErrorInvalidValue : give(found, twins.front());
-  });
-}
-
 cudaError_t cudaGraphConditionalHandleCreate(cudaGraphConditionalHandle* result, cudaGraph_t handle, unsigned value,
                                              unsigned flags) {
   return handleCall(handle, [&](Graph& graph) {
@@ -307,16 +220,5 @@ cudaError_t cudaGraphConditionalHandleCreate(cudaGraphConditionalHandle* result,
     if (!memory) return cudaErrorMemoryAllocation;
     graph.conditions.push_back({memory, value, flags != 0});
     return give(result, uintptr_t(memory->start));
-  });
-}
-
-cudaError_t cudaGraphDebugDotPrint(cudaGraph_t handle, const char* path, unsigned) {
-  return handleCall(handle, [&](Graph& graph) {
-    FILE* file = path ? fopen(path, "w") : nullptr;
-    if (!file) return path ? cudaErrorOperatingSystem : cudaErrorInvalidValue;
-    fputs("digraph dot {\n", file);
-    printDot(file, graph);
-    fputs("}\n", file);
-    return fclose(file) == 0 ? cudaSuccess : cudaErrorOperatingSystem;
   });
 }

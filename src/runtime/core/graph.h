@@ -2,6 +2,7 @@
 // program must keep its own threads from changing one graph at once.
 #pragma once
 
+#include <algorithm>
 #include <vector>
 
 #include "capture.h"
@@ -18,7 +19,6 @@ using Node = CUgraphNode_st;
 // What a node does, apart from running the graphs in it.
 struct Action {
   cudaGraphNodeParams parameters = {};
-  std::shared_ptr<const Arguments> arguments;
   NodeTraits traits;
   // What it allocates or frees.
   DeviceMemory memory;
@@ -45,10 +45,14 @@ struct CUgraphNode_st : __cupbop::Handle<CUgraphNode_st> {
   uint64_t original = 0;
   std::vector<CUgraphNode_st*> after;
   __cupbop::Action action;
+  // What a kernel's parameters point to. Programs change them through that pointer and hand it back, again and again,
+  // so no two nodes share them, and they stay in place for as long as the kernel is the same.
+  std::unique_ptr<__cupbop::Arguments> arguments;
   // A child graph, or the branches of a conditional. The node owns them.
   std::vector<CUgraph_st*> bodies;
   bool enabled = true;
 
+  void setAction(const __cupbop::Action& next);
   cudaGraphNodeType type() const { return action.parameters.type; }
 };
 
@@ -67,6 +71,10 @@ namespace __cupbop {
 // The frame of each API function that takes a graph, a node or a user object.
 template <class T, class Body> cudaError_t handleCall(T* handle, Body body) {
   return apiCall([&]() -> cudaError_t { return T::exists(handle) ? body(*handle) : cudaErrorInvalidValue; });
+}
+
+inline bool contains(const std::vector<Node*>& nodes, const Node* node) {
+  return std::find(nodes.begin(), nodes.end(), node) != nodes.end();
 }
 
 std::unique_ptr<Graph> cloneOf(const Graph& graph);

@@ -169,7 +169,7 @@ void copyActions(Graph& old, const Graph& fresh) {
   old.objects = fresh.objects;
   for (size_t index = 0; index < old.nodes.size(); index++) {
     Node& node = *old.nodes[index];
-    node.action = fresh.nodes[index]->action;
+    node.setAction(fresh.nodes[index]->action);
     for (size_t body = 0; body < node.bodies.size(); body++)
       copyActions(*node.bodies[body], *fresh.nodes[index]->bodies[body]);
   }

@@ -20,7 +20,12 @@ class Arguments {
     for (unsigned index = 0; index < count; index++)
       size += kernel.parameters[index].size + kernel.parameters[index].alignment;
     if (size > sizeof near_) storage_ = ::operator new(size);
+    fill(kernel, sources);
+  }
 
+  // For the same kernel, from sources that lie elsewhere.
+  void fill(const Kernel& kernel, void* const* sources) {
+    const unsigned count = kernel.parameterCount;
     uintptr_t next = uintptr_t(addresses() + count);
     for (unsigned index = 0; index < count; index++) {
       const auto [bytes, alignment] = kernel.parameters[index];

@@ -1,5 +1,8 @@
 // Peers. All devices share the one memory, so every device can reach all of it. What is left to do is to check the
 // calls and keep their state.
+#include <stdio.h>
+
+#include "allocations.h"
 #include "streams.h"
 
 namespace __cupbop {
@@ -12,6 +15,15 @@ cudaError_t changePeer(int peer, bool enable) {
     if (settingsOf(currentDevice).reachesPeer[peer].exchange(enable) != enable) return cudaSuccess;
     return enable ? cudaErrorPeerAccessAlreadyEnabled : cudaErrorPeerAccessNotEnabled;
   });
+}
+
+// A variable has one address for all devices, at which each finds its own value.
+bool isOutOfReach(const void* address, int device, const Stream& stream) {
+  const Allocation variable = allocationAt(address);
+  if (device == stream.device || !variable.name || variable.type != cudaMemoryTypeDevice) return false;
+  fprintf(stderr, "cupbop: error: a copy in a stream of device %d cannot reach the variable '%s' of device %d\n",
+          stream.device, variable.name, device);
+  return true;
 }
 
 }  // namespace
@@ -39,7 +51,10 @@ cudaError_t cudaDeviceGetP2PAttribute(int* value, cudaDeviceP2PAttr attribute, i
 cudaError_t cudaMemcpyPeerAsync(void* to, int toDevice, const void* from, int fromDevice, size_t size,
                                 cudaStream_t stream) {
   if (!isDevice(toDevice) || !isDevice(fromDevice)) return report(cudaErrorInvalidDevice);
-  return cudaMemcpyAsync(to, from, size, cudaMemcpyDefault, stream);
+  return streamQuery(stream, [&](const Stream& own) {
+    if (isOutOfReach(to, toDevice, own) || isOutOfReach(from, fromDevice, own)) return cudaErrorNotSupported;
+    return cudaMemcpyAsync(to, from, size, cudaMemcpyDefault, stream);
+  });
 }
 
 // It comes after all earlier work of both devices, and before all later work.

@@ -62,6 +62,21 @@ static cudaError_t cudaMallocAsync(__T** __pointer, size_t __size, cudaMemPool_t
   return cudaMallocFromPoolAsync((void**)__pointer, __size, __pool, __stream);
 }
 
+template <class __T, class __U>
+static cudaError_t cudaMemcpyBatchAsync(__T* const* __targets, __U* const* __sources, const size_t* __sizes,
+                                        size_t __count, cudaMemcpyAttributes* __attributes, size_t* __firsts,
+                                        size_t __runs, cudaStream_t __stream) {
+  return cudaMemcpyBatchAsync((void* const*)__targets, (const void* const*)__sources, __sizes, __count, __attributes,
+                              __firsts, __runs, __stream);
+}
+
+template <class __T, class __U>
+static cudaError_t cudaMemcpyBatchAsync(__T* const* __targets, __U* const* __sources, const size_t* __sizes,
+                                        size_t __count, cudaMemcpyAttributes __attributes, cudaStream_t __stream) {
+  size_t __first = 0;
+  return cudaMemcpyBatchAsync(__targets, __sources, __sizes, __count, &__attributes, &__first, 1, __stream);
+}
+
 template <class __T>
 cudaError_t cudaUserObjectCreate(cudaUserObject_t* __object, __T* __target, unsigned __count, unsigned __flags) {
   return cudaUserObjectCreate(__object, __target, [](void* __own) { delete (__T*)__own; }, __count, __flags);

@@ -87,6 +87,35 @@ void perThread() {
   list("the driver's too", flag, 2);
 }
 
+// As llama.cpp does, it changes a node's arguments through the one pointer that it was given.
+void editedNodes() {
+  int* values = managedZeros(3);
+  cudaGraph_t graph;
+  cudaGraphNode_t node;
+  cudaKernelNodeParams launch;
+  cudaGraphExec_t executables[3];
+  size_t count = 1;
+  cudaStreamBeginCapture(0, cudaStreamCaptureModeGlobal);
+  scale<<<1, 1>>>(0, nullptr, 10);
+  cudaStreamEndCapture(0, &graph);
+  cudaGraphGetNodes(graph, &node, &count);
+  cudaGraphKernelNodeGetParams(node, &launch);
+  for (int turn = 0; turn < 3; turn++) {
+    int* value = values + turn;
+    *static_cast<char*>(launch.kernelParams[0]) = turn;
+    launch.kernelParams[1] = &value;
+    cudaGraphKernelNodeSetParams(node, &launch);
+    cudaGraphInstantiate(&executables[turn], graph, 0);
+  }
+  for (const cudaGraphExec_t executable : executables) cudaGraphLaunch(executable, 0);
+  list("edited", values, 3);
+
+  int *targets[] = {values, values + 1}, *sources[] = {values + 2, values + 2};
+  const size_t sizes[] = {sizeof(int), sizeof(int)};
+  cudaMemcpyBatchAsync(targets, sources, sizes, 2, cudaMemcpyAttributes{cudaMemcpySrcAccessOrderStream}, 0);
+  list("copied", values, 3);
+}
+
 void blockingLaunches() {
   setenv("CUDA_LAUNCH_BLOCKING", "1", 1);
   waitFor<<<1, 1>>>(nullptr);
@@ -120,6 +149,10 @@ void devices() {
   cudaMemcpyFromSymbol(far, factor, 4, 0, cudaMemcpyDeviceToDevice);
   cudaMemcpyPeer(values + 1, 0, far, 1, 4);
   list("after a reset of the third", values + 1, 2);
+  void* variable;
+  cudaGetSymbolAddress(&variable, factor);
+  show("own variable", cudaMemcpyPeer(values, 0, variable, 1, 4));
+  show("another's variable", cudaMemcpyPeer(variable, 0, variable, 1, 4));
 }
 
 // The child waits on the parent's event, which comes only after the child has raised a flag in the shared memory.
@@ -161,6 +194,7 @@ int main(int, char** arguments) {
                                     {"piecemeal", piecemeal},
                                     {"waiting parents", waitingParents},
                                     {"per thread", perThread},
+                                    {"edited nodes", editedNodes},
                                     {"blocking launches", blockingLaunches},
                                     {"processes", processes},
                                     {"devices", devices}});

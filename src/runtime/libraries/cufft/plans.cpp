@@ -2,6 +2,7 @@
 #include <cuda_runtime_api.h>
 #include <cufftXt.h>
 
+#include <algorithm>
 #include <map>
 #include <mutex>
 
@@ -67,8 +68,7 @@ template <class Size> Extents stridesOf(int rank, const Size* stored, Size strid
 template <class Size>
 Shape shapeMany(int rank, Size* sizes, Size* storedIn, Size strideIn, Size distanceIn, Size* storedOut, Size strideOut,
                 Size distanceOut, cufftType type, Size batch) {
-  if (type != CUFFT_C2C && type != CUFFT_R2C && type != CUFFT_C2R && type != CUFFT_Z2Z && type != CUFFT_D2Z &&
-      type != CUFFT_Z2D)
+  if (std::none_of(std::begin(types), std::end(types), [=](const auto& row) { return row.type == type; }))
     return {CUFFT_INVALID_TYPE};
   if (rank < 1 || rank > lastAxis || !sizes) return {CUFFT_INVALID_SIZE};
   Plan plan{type, {batch, 1, 1, 1}};
