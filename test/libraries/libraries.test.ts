@@ -11,7 +11,7 @@ const compiled = ["--kernels", "compiled"];
 beforeEach((context) => requireComponent(context, "libraries"));
 
 test.each([
-  ["cublas.cu", [programOf("legacy_blas.c")], 26],
+  ["cublas.cu", [programOf("legacy_blas.c")], 31],
   ["cufft.cu", [], 18],
   ["cub.cu", ["-std=c++11", ...compiled], 20],
   // Thrust needs C++17, whatever the Makefile says.

@@ -132,6 +132,29 @@ void checkFactorisations(cublasHandle_t handle) {
   EXPECT(forAll(4, [=](int i) { return singular[i] == (i + 1) % 4; }) && *info == 2);
 }
 
+// A long sum is as accurate as in a tree, and pairs the right elements whichever way its vectors run.
+void checkLongSums(cublasHandle_t handle) {
+  constexpr int count = 1000001;
+  float *tenths = filled<float>(count, [](int) { return 0.1f; }), *whole = filled<float>(count, scrambled), sum;
+  cublasSasum(handle, count, tenths, 1, &sum);
+  EXPECT(fabs(sum / (0.1 * count) - 1) < 2e-5);
+  cuComplex product;
+  cublasCdotu(handle, count / 2, (cuComplex*)tenths, 1, (cuComplex*)tenths, 1, &product);
+  EXPECT(fabs(product.y / (0.01 * count) - 1) < 2e-5);
+  float *signs = filled<float>(5000, [](int i) { return i % 3 - 1; }), wanted = 0;
+  for (int i = 0; i < 5000; i++) wanted += whole[2 * (4999 - i)] * signs[i];
+  cublasSdot(handle, 5000, whole, -2, signs, 1, &sum);
+  EXPECT(sum == wanted);
+
+  float *y = filled<float>(2, [](int i) { return i + 1; }), two = 2, three = 3, rows[] = {6, 3};
+  for (int i = 0; i < 10000; i++) rows[i % 2] += 2 * whole[i] * signs[4999 - i / 2];
+  cublasSgemv(handle, PLAIN, 2, 5000, &two, whole, 2, signs, -1, &three, y, -1);
+  EXPECT(forAll(2, [&](int row) { return y[1 - row] == rows[row]; }));
+  const float zero = 0;
+  cublasSgemv(handle, PLAIN, 1, count, &two, tenths, 1, tenths, 1, &zero, y, 1);
+  EXPECT(forAll(1, [&](int) { return fabs(*y / (0.02 * count) - 1) < 2e-5; }));
+}
+
 int main() {
   cublasHandle_t handle;
   cudaStream_t stream;
@@ -139,6 +162,7 @@ int main() {
   cudaStreamCreate(&stream);
   cublasSetStream(handle, stream);
   checkProducts(handle, stream);
+  checkLongSums(handle);
   checkOthers(handle);
   checkFactorisations(handle);
   EXPECT(checkLegacyApi());

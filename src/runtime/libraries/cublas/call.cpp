@@ -124,6 +124,7 @@ cublasStatus_t call(cublasHandle_t handle, const char* routine, Arguments argume
   for (Argument argument : arguments) {
     if (!argument.settle(*handle)) return CUBLAS_STATUS_INVALID_VALUE;
     if (argument.isSize) cost *= number(argument.value);
+    if (argument.perform) each.action.perform = argument.perform;
     *kept++ = argument;
   }
   if (problems < 0) return CUBLAS_STATUS_INVALID_VALUE;

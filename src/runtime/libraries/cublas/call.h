@@ -9,6 +9,7 @@
 #include <string.h>
 
 #include <initializer_list>
+#include <type_traits>
 
 struct cublasContext {
   cudaStream_t stream = nullptr;
@@ -20,6 +21,13 @@ struct cublasContext {
 };
 
 namespace __cupbop::blas {
+
+// The most arguments that a routine has. All get this many, which the C calling conventions allow.
+constexpr int mostArguments = 13;
+using Addresses = void* [mostArguments];
+
+struct Action;
+using Perform = void (*)(const Action&, void* routine, const Addresses&);
 
 struct Argument {
   // A `scalar` is an address whose value is read at the call in the host's pointer mode. In a batch, `memory` moves by
@@ -39,11 +47,13 @@ struct Argument {
   const void* address = nullptr;
   long long stride = 0;
   Kind kind = Kind::value;
-  // The bytes of a scalar.
+  // The bytes of a scalar, or of each of a sum's terms.
   unsigned char size = 0;
   bool valid = true;
   // It counts towards the cost of the call.
   bool isSize = false;
+  // If this is set, it takes the place of the action's.
+  Perform perform = nullptr;
 };
 
 Argument size(int count);
@@ -72,14 +82,23 @@ Argument scalarOf(const void* value, size_t size);
 template <class T> Argument scalar(const T* address) { return scalarAt(address, sizeof(T)); }
 template <class T> Argument scalar(T value) { return scalarOf(&value, sizeof value); }
 
+// The first vector of a routine whose result is a sum over it.
+template <class T> Argument terms(const T* first) {
+  Argument argument(first);
+  argument.size = sizeof(T);
+  return argument;
+}
+
+// The matrix of gemv. Doubles need no care.
+Argument columns(const float* matrix);
+Argument columns(const cuComplex* matrix);
+inline Argument columns(const void* matrix) { return matrix; }
+
 inline Argument table(const void* addresses) { return {addresses, Argument::Kind::table}; }
 template <class T> Argument strided(const T* first, long long stride) {
   return {first, Argument::Kind::memory, stride * static_cast<long long>(sizeof(T))};
 }
 
-// The most arguments that a routine has. All get this many, which the C calling conventions allow.
-constexpr int mostArguments = 13;
-using Addresses = void* [mostArguments];
 using Arguments = std::initializer_list<Argument>;
 
 template <class Result> Result invoke(void* routine, const Addresses& a) {
@@ -90,11 +109,11 @@ template <class Result> Result invoke(void* routine, const Addresses& a) {
 
 // What is done with the addresses of one problem's arguments: usually no more than calling the routine.
 struct Action {
-  void (*perform)(const Action&, void* routine, const Addresses&) =
-      [](const Action&, void* routine, const Addresses& addresses) { invoke<void>(routine, addresses); };
+  Perform perform = [](const Action&, void* routine, const Addresses& addresses) { invoke<void>(routine, addresses); };
   void* result = nullptr;
   // The types of a mixed product's three matrices, and of its scalars.
   cudaDataType types[4] = {};
+  size_t termSize = 0;
 };
 
 // Loads OpenBLAS, or says on standard error that it is missing.
@@ -108,9 +127,15 @@ cublasStatus_t call(cublasHandle_t handle, const char* routine, Arguments argume
 cublasStatus_t callAndDeliver(cublasHandle_t handle, const char* routine, Arguments arguments,
                               const Action& action = {});
 
+// A sum in single precision, of the arguments n, x, incx and perhaps y and incy.
+template <class Result> void sumInPieces(const Action& action, void* routine, const Addresses& at);
+
 template <class Result>
 cublasStatus_t callFunction(cublasHandle_t handle, const char* routine, Arguments arguments, Result* result) {
   if (handle && !result) return CUBLAS_STATUS_INVALID_VALUE;
+  if constexpr (std::is_same_v<Result, float> || std::is_same_v<Result, cuComplex>)
+    if (const size_t termSize = arguments.begin()[1].size)
+      return callAndDeliver(handle, routine, arguments, {sumInPieces<Result>, result, {}, termSize});
   const auto perform = [](const Action& action, void* routine, const Addresses& addresses) {
     *static_cast<Result*>(action.result) = invoke<Result>(routine, addresses);
   };

@@ -84,7 +84,7 @@ template <class Wide> void multiplyWidened(const Action& action, void* routine, 
 const struct {
   cudaDataType precision, input, output, scalars;
   const char* routine;
-  decltype(Action::perform) widen;
+  Perform widen;
 } products[] = {
     {CUDA_R_32F, CUDA_R_32F, CUDA_R_32F, CUDA_R_32F, "sgemm_", nullptr},
     {CUDA_R_64F, CUDA_R_64F, CUDA_R_64F, CUDA_R_64F, "dgemm_", nullptr},

@@ -28,9 +28,9 @@
 /* The shapes that several routines have */
 
 #define __CUPBOP_DOT(P, p, T, name) \
-  __CUPBOP_BLAS_FUNCTION(P##name, p##name, T, (int __n, __CUPBOP_X(const T), __CUPBOP_Y(const T)), __n, __x, __incx, __y, __incy)
-#define __CUPBOP_MEASURE(name, fortran, Result, T) \
-  __CUPBOP_BLAS_FUNCTION(name, fortran, Result, (int __n, __CUPBOP_X(const T)), __incx > 0 ? __n : 0, __x, __incx)
+  __CUPBOP_BLAS_FUNCTION(P##name, p##name, T, (int __n, __CUPBOP_X(const T), __CUPBOP_Y(const T)), __n, terms(__x), __incx, __y, __incy)
+#define __CUPBOP_MEASURE(name, fortran, Result, T, rule) \
+  __CUPBOP_BLAS_FUNCTION(name, fortran, Result, (int __n, __CUPBOP_X(const T)), __incx > 0 ? __n : 0, rule(__x), __incx)
 #define __CUPBOP_SCAL(name, fortran, T, Factor) \
   __CUPBOP_ROUTINE(name, fortran, (int __n, __CUPBOP_ALPHA(Factor), __CUPBOP_X(T)), __n, scalar(__alpha), __x, __incx)
 #define __CUPBOP_ROT(name, fortran, T, R, Sine) \
@@ -86,8 +86,8 @@
 /* The routines of each type. P is the type's letter in cuBLAS, and p its letter in Fortran. */
 
 #define __CUPBOP_OF_ANY_TYPE(P, p, T, R) \
-  __CUPBOP_MEASURE(I##p##amax, i##p##amax, int, T) \
-  __CUPBOP_MEASURE(I##p##amin, i##p##amin, int, T) \
+  __CUPBOP_MEASURE(I##p##amax, i##p##amax, int, T, Argument) \
+  __CUPBOP_MEASURE(I##p##amin, i##p##amin, int, T, Argument) \
   __CUPBOP_SCAL(P##scal, p##scal, T, T) \
   __CUPBOP_ROT(P##rot, p##rot, T, R, T) \
   __CUPBOP_ROTATION(P##rotg, p##rotg, (T* __a, T* __b, R* __cosine, T* __sine), __a, __b, __cosine, __sine) \
@@ -96,7 +96,7 @@
   __CUPBOP_ROUTINE(P##copy, p##copy, (int __n, __CUPBOP_X(const T), __CUPBOP_Y(T)), __n, __x, __incx, __y, __incy) \
   __CUPBOP_ROUTINE(P##swap, p##swap, (int __n, __CUPBOP_X(T), __CUPBOP_Y(T)), __n, __x, __incx, __y, __incy) \
   __CUPBOP_ROUTINE(P##gemv, p##gemv, (__CUPBOP_OP __op, int __m, int __n, __CUPBOP_ALPHA(T), __CUPBOP_A(const T), __CUPBOP_PRODUCT_TAIL(T)), \
-                   op(__op), size(__m), size(__n), scalar(__alpha), __a, lead(__lda, __m), __CUPBOP_PRODUCT_TAIL_ARGUMENTS) \
+                   op(__op), size(__m), size(__n), scalar(__alpha), columns(__a), lead(__lda, __m), __CUPBOP_PRODUCT_TAIL_ARGUMENTS) \
   __CUPBOP_ROUTINE(P##gbmv, p##gbmv, \
                    (__CUPBOP_OP __op, int __m, int __n, int __below, int __above, __CUPBOP_ALPHA(T), __CUPBOP_A(const T), __CUPBOP_PRODUCT_TAIL(T)), \
                    op(__op), size(__m), size(__n), size(__below), size(__above), scalar(__alpha), __a, lead(__lda, __below + __above + 1), \
@@ -114,8 +114,8 @@
 
 #define __CUPBOP_OF_REAL_TYPE(P, p, T) \
   __CUPBOP_OF_ANY_TYPE(P, p, T, T) \
-  __CUPBOP_MEASURE(P##asum, p##asum, T, T) \
-  __CUPBOP_MEASURE(P##nrm2, p##nrm2, T, T) \
+  __CUPBOP_MEASURE(P##asum, p##asum, T, T, terms) \
+  __CUPBOP_MEASURE(P##nrm2, p##nrm2, T, T, Argument) \
   __CUPBOP_DOT(P, p, T, dot) \
   __CUPBOP_ROTATION(P##rotm, p##rotm, (int __n, __CUPBOP_X(T), __CUPBOP_Y(T), const T* __matrix), __n, __x, __incx, __y, __incy, __matrix) \
   __CUPBOP_ROTATION(P##rotmg, p##rotmg, (T* __d1, T* __d2, T* __x, const T* __y, T* __matrix), __d1, __d2, __x, __y, __matrix) \
@@ -126,8 +126,8 @@
 /* Q and q are the letters of its real type R. */
 #define __CUPBOP_OF_COMPLEX_TYPE(P, p, T, Q, q, R) \
   __CUPBOP_OF_ANY_TYPE(P, p, T, R) \
-  __CUPBOP_MEASURE(Q##p##asum, q##p##asum, R, T) \
-  __CUPBOP_MEASURE(Q##p##nrm2, q##p##nrm2, R, T) \
+  __CUPBOP_MEASURE(Q##p##asum, q##p##asum, R, T, terms) \
+  __CUPBOP_MEASURE(Q##p##nrm2, q##p##nrm2, R, T, Argument) \
   __CUPBOP_DOT(P, p, T, dotu) \
   __CUPBOP_DOT(P, p, T, dotc) \
   __CUPBOP_SCAL(P##q##scal, p##q##scal, T, R) \
