@@ -4,9 +4,9 @@
 
 import type { RuntimeCallName } from "../ir/calls.js";
 import type { Kernel, Label, Statement } from "../ir/kernel.js";
+import { type BlockOrder, chooseBlockOrder } from "./hazards/block-order.js";
 import { Dependences } from "./hazards/dependences.js";
 import { Divergence } from "./hazards/divergence.js";
-import { firstBlockGathers } from "./hazards/gathering.js";
 import { checkPairing } from "./hazards/pairing.js";
 import { findWaitingLoops } from "./hazards/waiting.js";
 
@@ -15,8 +15,7 @@ export interface Hazards {
   readonly mayWait: boolean;
   /** The loops in which it does, and in which it must give way to other blocks. */
   readonly waitingLoops: ReadonlySet<Label>;
-  /** Whether its first block is to run after all others: see hazards/gathering.ts. */
-  readonly firstBlockLast: boolean;
+  readonly blockOrder: BlockOrder;
 }
 
 const calls = (statement: Statement, name: RuntimeCallName): boolean =>
@@ -36,5 +35,5 @@ export function findHazards({ body }: Kernel): Hazards {
   checkPairing(body, dependences, divergence);
   const waitingLoops = new Set([...findWaitingLoops(body, dependences, divergence), ...timedLoops(dependences)]);
   const mayWait = waitingLoops.size > 0 || dependences.statements.some((statement) => calls(statement, "awaitGrid"));
-  return { mayWait, waitingLoops, firstBlockLast: !mayWait && firstBlockGathers(body, dependences) };
+  return { mayWait, waitingLoops, blockOrder: mayWait ? "any" : chooseBlockOrder(body, dependences) };
 }

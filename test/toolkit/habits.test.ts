@@ -13,6 +13,6 @@ test.each(["fibers", "compiled"])(
   },
 );
 
-test("a first block that gathers what the others wrote, without waiting, finds it all", async () => {
-  expect(succeeded(await runFile(program("first_block_gathers.cu"), ["--kernels", "compiled"]))).toBe("5050\n");
+test("blocks that race in a known way get a fixed order", async () => {
+  expect(succeeded(await runFile(program("block_order.cu"), ["--kernels", "compiled"]))).toBe("5050 7\n");
 });

@@ -8,6 +8,7 @@ import { planKernel } from "../../transform/gang/plan.js";
 import { boundsGrid, mostBlocksAlongX } from "../../transform/gang/ranges.js";
 import { chooseVariants } from "../../transform/gang/variants.js";
 import { findHazards } from "../../transform/hazards.js";
+import type { BlockOrder } from "../../transform/hazards/block-order.js";
 import { specialiseArguments } from "../../transform/likely-arguments.js";
 import { simplify, specialiseBlockSize } from "../../transform/passes.js";
 import { chooseEffort } from "./effort.js";
@@ -37,7 +38,7 @@ export interface CompiledKernel {
   readonly text: string;
   readonly functions: readonly SimdForm[];
   readonly mayWait: boolean;
-  readonly firstBlockLast: boolean;
+  readonly blockOrder: BlockOrder;
   readonly frameSize: number;
 }
 
@@ -66,9 +67,9 @@ function compileVariant(
   layout: Layout,
   guard: Guard | undefined,
   { identifier, isa, fuseMultiplyAdd, trace }: CompileOptions,
-): Variant & Pick<CompiledKernel, "name" | "mayWait" | "firstBlockLast"> {
+): Variant & Pick<CompiledKernel, "name" | "mayWait" | "blockOrder"> {
   const kernel = layout.kind === "exact" ? simplify(specialiseBlockSize(general, layout.size)) : general;
-  const { mayWait, firstBlockLast, waitingLoops } = findHazards(kernel);
+  const { mayWait, blockOrder, waitingLoops } = findHazards(kernel);
   const plan = planKernel(kernel, layout, mayWait);
   const suffix = suffixOf(layout) + (guard ? "_unrolled" : "");
   trace?.(`bindThreads (${suffix})`, printKernel(plan.kernel));
@@ -77,7 +78,7 @@ function compileVariant(
   return {
     name,
     mayWait,
-    firstBlockLast,
+    blockOrder,
     ...printVariant(plan, { name, guard, fuseMultiplyAdd, waitingLoops, effort }),
   };
 }
@@ -115,7 +116,7 @@ export function compileKernel(source: Kernel, options: CompileOptions): Compiled
     text: `${functions.join("\n")}\nstatic CompiledEntry choose_${identifier}(Extent grid, Extent block) {\n${choices.join("")}}\n`,
     functions: variants.flatMap((variant) => [...variant.functions]),
     mayWait: variants.some((variant) => variant.mayWait),
-    firstBlockLast: variants.some((variant) => variant.firstBlockLast),
+    blockOrder: variants.find((variant) => variant.blockOrder !== "any")?.blockOrder ?? "any",
     frameSize: Math.max(...variants.map((variant) => variant.frameSize)),
   };
 }
@@ -124,8 +125,8 @@ export function printKernels(kernels: readonly CompiledKernel[], isa: Isa): stri
   const functions = kernels.flatMap((kernel) => kernel.functions);
   const distinct = (lines: readonly string[]): string[] => [...new Set(lines)];
   const records = kernels.map(
-    ({ identifier, name, mode, mayWait, frameSize, firstBlockLast }) =>
-      `const CompiledKernel ${identifier} = {simd::choose_${identifier}, ${mayWait}, ${frameSize}, ${quote(name)}, "${mode}", ${firstBlockLast}};`,
+    ({ identifier, name, mode, mayWait, frameSize, blockOrder }) =>
+      `const CompiledKernel ${identifier} = {simd::choose_${identifier}, ${mayWait}, ${frameSize}, ${quote(name)}, "${mode}", BlockOrder::${blockOrder}};`,
   );
   return [
     `#define __CUPBOP_TARGET_${isa.toUpperCase()}`,

@@ -57,8 +57,8 @@ const CompiledKernel* usableCompiled(const Function& function, Extent size, Exte
 
 bool mayWait(const Grid& grid) { return !grid.compiled || grid.compiled->mayWait; }
 
-bool runsFirstBlockLast(const Grid& grid) {
-  return !mayWait(grid) && grid.compiled->firstBlockLast && grid.blocks() > 1;
+BlockOrder orderOf(const Grid& grid) {
+  return mayWait(grid) || grid.blocks() == 1 ? BlockOrder::any : grid.compiled->blockOrder;
 }
 
 size_t hostStack(const Grid& grid) { return grid.compiled ? grid.compiled->frameSize + stackAllowance : SIZE_MAX; }
@@ -81,8 +81,8 @@ class Launch final : public Operation {
       : grid_(grid), first_(first), arguments_(grid.function.kernel, grid.arguments), barrier_(grid.blocks()) {
     grid_.arguments = arguments_.addresses();
     if (cooperative) grid_.barrier = &barrier_;
-    plan.items = grid.blocks() - first;
-    plan.cost = estimateCost(grid, plan.items);
+    plan.items = orderOf(grid) == BlockOrder::ascending ? 1 : grid.blocks() - first;
+    plan.cost = estimateCost(grid, grid.blocks() - first);
     plan.mayWait = mayWait(grid);
     if (plan.mayWait) plan.residents = residentBlocks(grid);
     plan.hostStack = hostStack(grid);
@@ -91,13 +91,15 @@ class Launch final : public Operation {
   void run(uint64_t first, uint64_t end) override {
     if (!begun_ && !begun_.exchange(true)) begin_ = profileClock();
     const Parent parent(*this);
-    if (!runsFirstBlockLast(grid_)) return runBlocks(grid_, first_ + first, first_ + end);
+    const BlockOrder order = orderOf(grid_);
+    if (order == BlockOrder::any) return runBlocks(grid_, first_ + first, first_ + end);
+    if (order == BlockOrder::ascending) return runBlocks(grid_, first_, grid_.blocks());
     runBlocks(grid_, greater<uint64_t>(first, 1), end);
     if ((itemsDone_ += end - first) == plan.items) runBlocks(grid_, 0, 1);
   }
 
   void finish() override {
-    learnCost(grid_, plan.items, spent);
+    learnCost(grid_, grid_.blocks() - first_, spent);
     profileLaunch(grid_, *stream, first_, begin_);
   }
 
@@ -174,7 +176,8 @@ bool offload(const Grid& grid, Stream& stream) {
 // first few, since the same kernel may have far more to do with other arguments.
 uint64_t runInline(const Grid& grid, const Stream& stream) {
   const uint64_t blocks = grid.blocks(), cost = estimateCost(grid, blocks);
-  if (mayWait(grid) || runsFirstBlockLast(grid) || cost == 0 || cost > briefCost || hostStack(grid) > os::stackRoom())
+  if (mayWait(grid) || orderOf(grid) == BlockOrder::firstLast || cost == 0 || cost > briefCost ||
+      hostStack(grid) > os::stackRoom())
     return 0;
   const InlineTurn turn(stream);
   if (!turn || stickyError()) return 0;

@@ -20,7 +20,7 @@ type Loop = StatementOf<"loop">;
 
 /** A test such as `threadIdx.x == 0`, which leaves one thread along some axes. */
 interface Pin {
-  readonly test: Expression;
+  readonly test: ExpressionOf<"compare">;
   readonly axes: readonly Axis[];
 }
 
@@ -120,7 +120,7 @@ export function findWaitingLoops(body: Body, dependences: Dependences, divergenc
   const axes = axesUsed(dependences.statements);
   const isOneThread = (pins: readonly Pin[]): boolean =>
     pins.length > 0 && axes.every((axis) => pins.some((pin) => pin.axes.includes(axis)));
-  const isZero = ({ test }: Pin): boolean => test.kind === "compare" && integerValue(test.right) === 0n;
+  const isZero = ({ test }: Pin): boolean => integerValue(test.right) === 0n;
   const writes = dependences.statements.filter(isWrite);
 
   /** Whether the whole block runs only one of the two between one barrier and the next. */

@@ -21,6 +21,9 @@ struct Blocks {
 // The runtime gives an entry a stack of at least 8 MiB, unless it is a brief one and runs inline.
 typedef void (*CompiledEntry)(const Blocks&);
 
+// For kernels whose blocks race: the first block runs when the others are done, or all run one after another.
+enum class BlockOrder { any, firstLast, ascending };
+
 struct CompiledKernel {
   // The variant for a launch of this shape, or null if it is left to fibers.
   CompiledEntry (*choose)(Extent grid, Extent block);
@@ -32,8 +35,7 @@ struct CompiledKernel {
   // As `cupbop explain` gives them.
   const char* name;
   const char* mode;
-  // Its first block reads what the others write, without waiting, and so runs when they are done.
-  bool firstBlockLast;
+  BlockOrder blockOrder;
 };
 
 // Called in each turn of a loop that may be waiting. When the wait is long, it lets a further block start.
