@@ -6,12 +6,14 @@
 #define __CUPBOP_CALLED static __attribute__((noinline))
 
 // A kernel's attributes. Left alone, g++ packs masks into vectors. Its costly passes find little in explicit SIMD, so
-// a compact kernel does without them. Before version 12 the attribute resets other options, so ours are repeated.
+// a compact kernel does without them. Under -g, following each variable from register to register would double the
+// build's time. Before version 12 the attribute resets other options, so ours are repeated.
 #if defined(__clang__)
 #define __CUPBOP_TUNED __CUPBOP_CALLED
 #define __CUPBOP_COMPACT __CUPBOP_CALLED
 #else
-#define __CUPBOP_OPTIMIZE(...) __attribute__((optimize(__VA_ARGS__, "wrapv", "no-strict-aliasing", "fp-contract=off")))
+#define __CUPBOP_OPTIMIZE(...) \
+  __attribute__((optimize(__VA_ARGS__, "no-var-tracking", "wrapv", "no-strict-aliasing", "fp-contract=off")))
 #define __CUPBOP_TUNED __CUPBOP_CALLED __CUPBOP_OPTIMIZE("O2", "no-tree-slp-vectorize", "peel-loops")
 #define __CUPBOP_COMPACT __CUPBOP_CALLED __CUPBOP_OPTIMIZE("O1")
 #endif
