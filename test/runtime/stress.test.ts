@@ -18,6 +18,13 @@ test("a million launches neither leak nor hang, over eight streams from four thr
   }
 });
 
+test("peak memory is within a tenth and 32 MB of what a program allocates, whatever the size of its pieces", async () => {
+  const footprint = await buildFile(program("footprint.cu"));
+  const total = 200e6;
+  for (const size of [total, 5e6, 2.2e6, 1.1e6, 66e3])
+    expect(Number(succeeded(await run(footprint, [String(total), String(size)])))).toBeLessThan(1.1 * total + 32e6);
+});
+
 /** Between them these use each kind of operation, and each way of waiting. */
 const cases = selectCases([
   "api/graph_capture",

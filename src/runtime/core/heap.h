@@ -1,6 +1,7 @@
 // Where device memory comes from. Real programs stray a little outside their arrays and get away with it on a GPU, so
 // every piece has padding on both sides, and none lies near the C library's heap or our own bookkeeping. Large pieces
-// are mappings of their own; small ones are cut from slabs and reused by size. All are zeroed and on huge pages.
+// are mappings of their own; small ones are cut from slabs and reused by size. All are zeroed, and on huge pages
+// wherever they nearly fill one.
 #pragma once
 
 #include <string.h>
@@ -40,10 +41,10 @@ class Heap {
   // Arrays that are walked together would fight over the same cache sets if all started at the same offset in a page.
   static constexpr size_t colours = 8, colourStep = 4 * os::KiB + alignment;
 
-  // Sizes are rounded up by at most an eighth, so that a freed slot suits later requests.
+  // Sizes are rounded up by at most a sixteenth, so that a freed slot suits later requests.
   static size_t slotSize(size_t size) {
     size_t unit = alignment;
-    while (16 * unit < size) unit *= 2;
+    while (32 * unit < size) unit *= 2;
     return os::roundUp(size, unit) + alignment;
   }
 
@@ -53,7 +54,10 @@ class Heap {
     char* mapping = static_cast<char*>(os::mapPages(mappingSize(size), os::PageSize::huge));
     if (!mapping) return nullptr;
     mappings_[mapping] = {mappingSize(size), nullptr};
-    return mapping + margin + largeCount_++ % colours * colourStep;
+    const size_t offset = largeCount_++ % colours * colourStep, end = offset + size;
+    if (os::roundUp(end, os::hugePage) - size > size / 16)
+      os::preferSmallPages(mapping + margin + end / os::hugePage * os::hugePage, os::hugePage);
+    return mapping + margin + offset;
   }
 
   char* allocateSmall(size_t slot) {

@@ -36,6 +36,8 @@ enum class PageSize { small, huge };
 // Zeroed memory that costs nothing until it is touched, or null. Huge pages are aligned to their size.
 void* mapPages(size_t size, PageSize pageSize);
 void unmapPages(void* start, size_t size);
+// For a part of a huge mapping of which little will be touched.
+void preferSmallPages(void* start, size_t size);
 // Makes any access fault. It fails when the process has too many mappings.
 bool forbidPages(void* start, size_t size);
 

@@ -4,6 +4,17 @@
 #include "os.h"
 
 namespace __cupbop::os {
+namespace {
+
+#if defined(MADV_HUGEPAGE)
+void advise(void* start, size_t size, PageSize pageSize) {
+  madvise(start, size, pageSize == PageSize::huge ? MADV_HUGEPAGE : MADV_NOHUGEPAGE);
+}
+#else
+void advise(void*, size_t, PageSize) {}
+#endif
+
+}  // namespace
 
 void* mapPages(size_t size, PageSize pageSize) {
   const bool huge = pageSize == PageSize::huge;
@@ -18,13 +29,13 @@ void* mapPages(size_t size, PageSize pageSize) {
     start += before;
     munmap(start + size, slack - before);
   }
-#if defined(MADV_HUGEPAGE)
-  madvise(start, size, huge ? MADV_HUGEPAGE : MADV_NOHUGEPAGE);
-#endif
+  advise(start, size, pageSize);
   return start;
 }
 
 void unmapPages(void* start, size_t size) { munmap(start, size); }
+
+void preferSmallPages(void* start, size_t size) { advise(start, size, PageSize::small); }
 
 bool forbidPages(void* start, size_t size) { return mprotect(start, size, PROT_NONE) == 0; }
 

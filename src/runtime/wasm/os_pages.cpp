@@ -97,6 +97,8 @@ void unmapPages(void* start, size_t size) {
   keep(static_cast<char*>(start), size);
 }
 
+void preferSmallPages(void*, size_t) {}
+
 bool forbidPages(void*, size_t) { return false; }
 
 }  // namespace __cupbop::os
