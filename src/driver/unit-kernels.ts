@@ -42,6 +42,8 @@ export function isCompiled(outcome: Outcome): outcome is Compiled {
   return "kernel" in outcome;
 }
 
+const fewInstances = 8;
+
 /** The front end reads the unit while the host compiler is still finding the instances. */
 export async function compileKernels(
   source: ScannedSource,
@@ -63,6 +65,7 @@ export async function compileKernels(
         likelyArgument: (parameter: number) => likelyArgument(tokens, instance.name, parameter),
         isa,
         mayDecline: options.kernels === "auto" && options.target === "native",
+        isOneOfMany: instances.filter(({ definition }) => definition === instance.definition).length > fewInstances,
         fuseMultiplyAdd: options.fuseMultiplyAdd,
         trace: options.dumpIr ? trace : undefined,
       };

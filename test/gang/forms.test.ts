@@ -88,6 +88,17 @@ test("blocks of one thread run as scalar code", () => {
   expect(compile("saxpy", [1]).mode).toBe("scalar");
 });
 
+test.each([
+  [true, ["many_64x1x1"]],
+  [false, ["many_aligned", "many_scalar"]],
+])("one of many instantiations gets few variants, where its sizes' being known is %s", (complete, variants) => {
+  const kernel = kernels.find((each) => each.name === "saxpy");
+  const blockSizes = { sizes: [{ x: 64, y: 1, z: 1 }], complete };
+  const options = { identifier: "many", blockSizes, isa: "avx512", likelyArgument: () => undefined };
+  const { text } = compileKernel(kernel, { ...options, mayDecline: true, isOneOfMany: true });
+  expect(text.match(/\w+(?=\(const Blocks)/g)).toEqual(variants);
+});
+
 test("a long kernel leaves surprising block sizes to fibers, where it may", () => {
   const kernel = kernels.find((each) => each.name === "carried");
   const long = { ...kernel, body: Array(100).fill(kernel.body).flat() };

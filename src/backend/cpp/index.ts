@@ -25,6 +25,8 @@ export interface CompileOptions {
   readonly isa: Isa;
   /** Whether a launch with a surprising block size may be left to fibers, where serving it would be slow to build. */
   readonly mayDecline: boolean;
+  /** Whether it is one of many instantiations of a template. */
+  readonly isOneOfMany: boolean;
   readonly fuseMultiplyAdd: boolean;
   readonly trace?: ((pass: string, ir: string) => void) | undefined;
 }
@@ -89,6 +91,7 @@ export function compileKernel(source: Kernel, options: CompileOptions): Compiled
   const { layouts, mode, reason } = chooseVariants(general, options.blockSizes, {
     registerLanes: registerLanes[options.isa],
     mayDecline: options.mayDecline,
+    isOneOfMany: options.isOneOfMany,
   });
   const specialised = specialiseArguments(general, options.likelyArgument);
   const families = layouts.map((layout, index) => {

@@ -50,10 +50,12 @@ export interface VariantOptions {
   readonly registerLanes: number;
   /** Whether there need not be a variant for every launch. */
   readonly mayDecline: boolean;
+  /** Whether it is one of many instantiations of a template, which would be slow to build in every variant. */
+  readonly isOneOfMany: boolean;
 }
 
 export function chooseVariants(kernel: Kernel, likely: LikelySizes, options: VariantOptions): Variants {
-  const { registerLanes, mayDecline } = options;
+  const { registerLanes, mayDecline, isOneOfMany } = options;
   const statements = statementsOf(kernel.body);
   const warps = seesWarps(kernel);
   const guessed = likely.sizes.length === 0 && isTiled(statements) ? [commonestTile] : likely.sizes;
@@ -72,9 +74,12 @@ export function chooseVariants(kernel: Kernel, likely: LikelySizes, options: Var
   });
   // One lane at a time is as fast as a table of thread indices and builds much faster, but it has no warps.
   const general = warps ? tableLayout : scalarLayout;
-  if (mayDecline && likely.complete && isLong) {
+  if (mayDecline && likely.complete && (isLong || isOneOfMany)) {
     const reason = `compiled to SIMD for blocks of ${sizes.map(describe).join(" and ")}; any other size runs on fibers`;
     return { layouts: exact, mode: "vector", reason };
+  }
+  if (isOneOfMany && !likely.complete) {
+    return { layouts: [alignedLayout(lanes), general], mode: "vector", reason: "compiled to SIMD" };
   }
   const layouts = [...exact, ...(likely.complete ? [] : [alignedLayout(lanes)]), general];
   const tuned = sizes.length > 0 ? `, tuned for blocks of ${sizes.map(describe).join(" and ")}` : "";
