@@ -2,7 +2,7 @@
 //
 // A gang is two registers wide, which hides most of an instruction's latency and leaves room for many values. It is a whole
 // warp where the kernel can tell, and four registers where little else would keep the processor busy. It is one where that
-// holds the block, or where the kernel is long: it then has more values than registers, and half the code builds sooner.
+// holds the block, or where the kernel is very long: it then has more values than registers, and half the code builds sooner.
 
 import { threadsOf, warpSize } from "../../ir/block.js";
 import { coordinate } from "../../ir/build.js";
@@ -24,6 +24,7 @@ const fewestLanes = 4;
 const mostRows = 4;
 /** In statements. */
 const longKernel = 150;
+const veryLongKernel = 350;
 const commonestTile: BlockSize = { x: 16, y: 16, z: 1 };
 
 /** Whether both its blocks and its grid have rows. */
@@ -64,8 +65,7 @@ export function chooseVariants(kernel: Kernel, likely: LikelySizes, options: Var
     return { layouts: [scalarLayout], mode: "scalar", reason: "its blocks have too few threads to fill a vector" };
   }
 
-  const isLong = statements.length > longKernel;
-  const lanes = warps ? warpSize : (isLong ? 1 : 2) * registerLanes;
+  const lanes = warps ? warpSize : (statements.length > veryLongKernel ? 1 : 2) * registerLanes;
   const wide = !warps && statements.some(isLatencyBound);
   const exact = sizes.map((size) => {
     if (!warps && size.x <= registerLanes && threadsOf(size) === size.x) return exactLayout(size, registerLanes, true);
@@ -74,7 +74,7 @@ export function chooseVariants(kernel: Kernel, likely: LikelySizes, options: Var
   });
   // One lane at a time is as fast as a table of thread indices and builds much faster, but it has no warps.
   const general = warps ? tableLayout : scalarLayout;
-  if (mayDecline && likely.complete && (isLong || isOneOfMany)) {
+  if (mayDecline && likely.complete && (statements.length > longKernel || isOneOfMany)) {
     const reason = `compiled to SIMD for blocks of ${sizes.map(describe).join(" and ")}; any other size runs on fibers`;
     return { layouts: exact, mode: "vector", reason };
   }
