@@ -1,6 +1,6 @@
 // The per-user cache. An entry is a folder that holds one file and a record of that file's digest and of whatever the
-// caller wants to remember. It is written under another name and renamed into place, so a kill leaves all of it or
-// none, and it is checked whenever it is read, so a damaged one is a miss. Nothing depends on locks for being right:
+// caller wants to remember. Both are written elsewhere and renamed into place, and checked against each other whenever
+// they are read, so an entry that is damaged or half replaced is a miss. Nothing depends on locks for being right:
 // they only keep builds that run at once from doing the same work.
 
 import { createHash, randomUUID } from "node:crypto";
@@ -14,7 +14,7 @@ import { removeOnExit } from "./lifetime.js";
 const defaultMegabytes = 1024;
 /** An entry that was used this lately may be about to be linked or run. */
 const inUseMilliseconds = 60_000;
-/** A lock or a half-written entry that is this old has lost its owner. */
+/** A half-written entry that is this old, or a lock that has not been renewed for so long, has lost its owner. */
 const abandonedMilliseconds = 120_000;
 const recordName = ".record";
 
@@ -107,13 +107,11 @@ export function store<Note>(key: string, file: string, name: string, note: Note)
   fs.copyFileSync(file, join(draft, name));
   const json = JSON.stringify({ name, digest: digest(fs.readFileSync(file)), note } satisfies EntryRecord<Note>);
   fs.writeFileSync(join(draft, recordName), `${digest(json)}\n${json}`);
-  try {
-    remove(folder);
-    fs.renameSync(draft, folder);
-  } catch (error) {
-    // Another process has stored the same thing at the same moment.
-    if ((error as NodeJS.ErrnoException).code !== "ENOTEMPTY") throw error;
-  }
+  // Another process may be about to open the older file, so its path must never lead nowhere.
+  if (fs.lstatSync(folder, { throwIfNoEntry: false })?.isDirectory() === false) remove(folder);
+  makeFolder(folder);
+  for (const each of [name, recordName]) fs.renameSync(join(draft, each), join(folder, each));
+  remove(draft);
   return { path: join(folder, name), note };
 }
 
@@ -124,9 +122,14 @@ export async function findOrMake<T>(key: string, find: () => T | undefined, make
   if (known !== undefined) return known;
   while (!tryLock(lock)) await sleep(50);
   const released = removeOnExit(lock);
+  const renewal = setInterval(
+    () => fs.lutimes(lock, new Date(), new Date(), () => undefined),
+    abandonedMilliseconds / 10,
+  );
   try {
     return find() ?? (await make());
   } finally {
+    clearInterval(renewal);
     released();
     remove(lock);
   }

@@ -1,9 +1,9 @@
 // Splits C++ text, preprocessed or original, into tokens that know their place in the text and in the user's files.
 // Comments and white space give no tokens. Line markers give none either, but set the location of what follows.
-// Any other directive is one token. No input is an error: what is not C++ is left for the host compiler to report.
+// Any other directive is one token. What is not C++ is no error here, and is left for the host compiler to report.
 // A unit has several hundred thousand tokens, so this is one pass over character codes with one small object a token.
 
-import type { Location } from "../diagnostic.js";
+import { Failure, type Location } from "../diagnostic.js";
 
 /** Keywords and CUDA's qualifiers are identifiers. `<<<` and `>>>` are not tokens: they arrive as `<<` `<` and `>>` `>`. */
 export type TokenKind = "identifier" | "number" | "string" | "character" | "punctuator" | "directive";
@@ -34,6 +34,8 @@ const literalPrefix = /^(?:u8|[uUL])?R?$/;
 const number = /\.?\d(?:[eEpP][+-]|'\w|[\w.])*/y;
 const rawStringOpening = /"([^\s()\\]{0,16})\(/y;
 const lineMarker = /^#\s*(?:line\s+)?(\d+)(?:\s+"(.*)"([ \d]*))?\s*$/;
+/** Each takes about 250 bytes by the time that a unit is read, and Node would die without a word once its heap was full. */
+const mostTokens = 10_000_000;
 const byteOrderMark = "\xEF\xBB\xBF";
 
 const newline = 10;
@@ -113,8 +115,19 @@ export function tokenize(text: string, file = ""): Token[] {
     if (kind) {
       const column = start - lineStart + 1;
       const spelling = text.slice(start, position);
-      tokens.push({ kind, text: keywords.get(spelling) ?? spelling, start, end: position, file, line, column, system, library: system });
+      tokens.push({
+        kind,
+        text: keywords.get(spelling) ?? spelling,
+        start,
+        end: position,
+        file,
+        line,
+        column,
+        system,
+        library: system,
+      });
       lineIsEmpty = false;
+      if (tokens.length > mostTokens) throw tooLong({ file, line, column });
     }
     if (kind === "identifier" || kind === "punctuator") continue;
     for (let i = start; i < position; i++) {
@@ -124,6 +137,16 @@ export function tokenize(text: string, file = ""): Token[] {
     }
   }
   return tokens;
+}
+
+function tooLong(location: Location): Failure {
+  return new Failure(
+    `by here the source has ${mostTokens / 1e6} million tokens, the limit for a CUDA source with its headers`,
+    {
+      location,
+      advice: "Move large tables to a .c or .cpp file, or have the program read its data from a file.",
+    },
+  );
 }
 
 function endOfWord(text: string, start: number): number {

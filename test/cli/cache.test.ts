@@ -1,7 +1,7 @@
 // The cache under abuse. Building the runtime is the cost here, so the tests share a cache.
 
 import { execa } from "execa";
-import { existsSync, readdirSync, statSync, truncateSync, utimesSync, writeFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, statSync, truncateSync, utimesSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { pathToFileURL } from "node:url";
 import { expect, test, vi } from "vitest";
@@ -70,6 +70,18 @@ test("the entries that were used longest ago make room", () => {
   expect(entries.map(existsSync)).toEqual([true, false, true]);
   writeFileSync(path.join(entries[2], ".record"), "{");
   expect(lookUp("third")).toBeUndefined();
+  vi.unstubAllEnvs();
+});
+
+test("an entry that is stored again is replaced in its folder, where another build may be about to run it", () => {
+  const folder = scratch({ old: "old", new: "new" });
+  vi.stubEnv("CUPBOP_CACHE", folder);
+  const entry = store("again", path.join(folder, "old"), "data", 1);
+  const sentinel = path.join(entry.path, "../sentinel");
+  writeFileSync(sentinel, "");
+  store("again", path.join(folder, "new"), "data", 2);
+  expect([lookUp("again"), readFileSync(entry.path, "utf8")]).toEqual([{ path: entry.path, note: 2 }, "new"]);
+  expect(existsSync(sentinel)).toBe(true);
   vi.unstubAllEnvs();
 });
 

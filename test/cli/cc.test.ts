@@ -164,6 +164,13 @@ describe("bad input", () => {
       "cc a.cu",
       /^cupbop: error: '(\.\/)?b\.h' is saved as UTF-16/,
     ],
+    ["a file past the limit", { "a.cu": Buffer.alloc(2 ** 26 + 1, " ") }, "cc a.cu", /'a\.cu' is larger than 64 MiB/],
+    [
+      "too many tokens",
+      { "a.cu": `char t[] = {${"0,".repeat(5e6)}};` },
+      "cc a.cu",
+      /^a\.cu:1:\d+: error: .* 10 million tokens/,
+    ],
     ["an output that is an input", { "a.c": emptyMain }, "cc a.c -o ./a.c", /also an input/],
     ["a missing output folder", { "a.c": emptyMain }, "cc a.c -o gone/a", /cannot write 'gone\/a'/],
     ["one output for two objects", { "a.c": "", "b.c": "" }, "cc -c a.c b.c -o a.o", /-o names one file/],

@@ -48,7 +48,8 @@ test("one thread of a kernel on fibers is stepped, into a call and over a barrie
 test("a compiled kernel stops at its own lines, and at none of the host's", async (context) => {
   const commands = ["break app.cu:13", "break app.cu:17", "break app.cu:19", "break app.cu:20", "run", "info source"];
   const { text, stops } = await debug(context, ["-g", "-G"], [...commands, "continue", "continue"]);
-  expect(stops).toEqual([17, 19, 13]);
+  // The kernel runs beside the host, so either may reach its line first.
+  expect(stops.toSorted()).toEqual([13, 17, 19]);
   expect(text).not.toMatch(/app\.cu:(17|19|20)\. \(\d+ locations/);
   expect(text).toContain("Current source file is app.cu");
 });

@@ -15,5 +15,8 @@ int main() {
   saxpy<<<n / 128, 128>>>(n, 2, x, y);
   cudaDeviceSynchronize();
   printf("%g\n", y[14]);
-  return y[14] != 42;
+  bool isWrong = y[14] != 42;
+  cudaFree(x);
+  cudaFree(y);
+  return isWrong;
 }
