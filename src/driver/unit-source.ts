@@ -2,11 +2,13 @@
 // second pass of the preprocessor.
 
 import { readFileSync, statSync } from "node:fs";
+import { Failure } from "../diagnostic.js";
 import { adoptHeaders, type Program, scan } from "../frontend/scan.js";
-import { includedFiles, tokenize } from "../frontend/tokens.js";
+import { includedFiles, type Token, tokenize } from "../frontend/tokens.js";
 import { applyEdits } from "../transform/source/edit.js";
 import { translateInlinePtx } from "../transform/source/ptx/index.js";
 import { mergeSides } from "../transform/source/sides/merge.js";
+import { includeFolder } from "./installation.js";
 import { isUsersFile } from "./libraries/compiling.js";
 import type { Options } from "./options.js";
 import type { Toolchain } from "./toolchain.js";
@@ -21,7 +23,8 @@ export interface ScannedSource {
   readonly isVerbatim: boolean;
 }
 
-const architectureMacro = "__CUDA_ARCH__";
+const architectureMacro = /__CUDA_ARCH__|CUB_PTX_ARCH/;
+const targetMacro = /\bNV_(IF|IF_ELSE|DISPATCH)_TARGET\b/;
 /** Projects carry their own copies of Eigen, whose classes differ between the two passes. */
 const eigenHeader = /(^|\/)Eigen\/(CXX11\/)?(src\/|\w+$)/;
 
@@ -29,10 +32,17 @@ const eigenHeader = /(^|\/)Eigen\/(CXX11\/)?(src\/|\w+$)/;
 const isUsersCuda = (file: string): boolean => isUsersFile(file) && !eigenHeader.test(file);
 
 export async function readSource(source: string, options: Options, toolchain: Toolchain): Promise<ScannedSource> {
+  if (statSync(source).isFIFO()) {
+    throw new Failure(`'${source}' is a pipe, but a CUDA source is read more than once`, {
+      advice: "Save it in a file, or give it to 'cupbop cc -x cu -' as standard input.",
+    });
+  }
   const hostText = await toolchain.preprocess(source, "host");
-  const deviceText = testsArchitecture([source, ...includedFiles(hostText)], options)
-    ? await toolchain.preprocess(source, "device")
-    : hostText;
+  // clang lists "<built-in>" and "<command line>" as if they were files.
+  const files = [source, ...includedFiles(hostText).filter((file) => !file.startsWith("<"))];
+  const own = files.filter(isUsersCuda);
+  if (files.includes(`${includeFolder}/nv/target`)) refuseTargetMacros(own);
+  const deviceText = testsArchitecture(own, options) ? await toolchain.preprocess(source, "device") : hostText;
   const { text, program } = scanWithoutPtx(hostText, source, deviceText !== hostText);
   if (deviceText === hostText || !program.syntax.balanced) {
     return { text, program, device: program, isVerbatim: text === hostText };
@@ -63,10 +73,26 @@ function scanWithoutPtx(
   return { text, program: scanText(text, source) };
 }
 
+/** A file's text, or nothing if it cannot be read again, as when its name is not UTF-8 and has lost bytes. */
+function textOf(file: string): string | undefined {
+  return statSync(file, { throwIfNoEntry: false })?.isFile() ? readFileSync(file, "latin1") : undefined;
+}
+
 function testsArchitecture(files: readonly string[], options: Options): boolean {
-  const isPlainFile = (file: string): boolean => statSync(file, { throwIfNoEntry: false })?.isFile() === true;
-  return (
-    [...options.macros, ...options.hostFlags].some((flag) => flag.includes(architectureMacro)) ||
-    files.some((file) => isUsersCuda(file) && isPlainFile(file) && readFileSync(file).includes(architectureMacro))
-  );
+  const texts = [...options.macros, ...options.hostFlags, ...files.map(textOf)];
+  return texts.some((text) => text === undefined || architectureMacro.test(text));
+}
+
+/** CCCL must always take these macros for the host's, and they cannot tell its code from the user's. */
+function refuseTargetMacros(files: readonly string[]): void {
+  for (const file of files) {
+    const text = textOf(file) ?? "";
+    const isUse = (token: Token): boolean => token.kind !== "string" && targetMacro.test(token.text);
+    const location = targetMacro.test(text) ? tokenize(text, file).find(isUse) : undefined;
+    if (location === undefined) continue;
+    throw new Failure(`cupbop does not support ${targetMacro.exec(location.text)?.[0]}`, {
+      location,
+      advice: "Test __CUDA_ARCH__ with #if instead.",
+    });
+  }
 }

@@ -1,6 +1,6 @@
 // One program, as people really save it and under an awkward path, through every command that reads sources.
 
-import { readFileSync, symlinkSync } from "node:fs";
+import { readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { describe, expect, test } from "vitest";
 import { mendDoubleBytes } from "../../src/driver/double-bytes.js";
@@ -70,6 +70,25 @@ describe("a program in old encodings, with CRLF, tabs, continued lines and no fi
 
   test("is compared", async () => {
     succeeded(await cupbop(["diff", ...inputs(), "--against", "fibers"], { cwd }));
+  });
+});
+
+test("a header whose name is not UTF-8 still shows the device its own side", async () => {
+  const main = `#include "caf\xe9.h"
+    __global__ void k(int* p) { *p = SIDE; }
+    int main() { int* p; cudaMallocManaged(&p, 4); k<<<1, 1>>>(p); cudaDeviceSynchronize(); return *p; }`;
+  const cwd = scratch({ "main.cu": Buffer.from(main, "latin1") });
+  const header = "#ifdef __CUDA_ARCH__\n#define SIDE 7\n#else\n#define SIDE 8\n#endif\n";
+  writeFileSync(Buffer.from(`${cwd}/caf\xe9.h`, "latin1"), header);
+  expect(await cupbop(["run", "--kernels", "fibers", "main.cu"], { cwd })).toMatchObject({ status: 7 });
+});
+
+test("a CUDA source that is a pipe is refused", async () => {
+  const cwd = scratch();
+  succeeded(await run("mkfifo", ["a.cu"], { cwd }));
+  expect(await cupbop(["cc", "a.cu"], { cwd })).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining("is a pipe"),
   });
 });
 

@@ -39,6 +39,23 @@ test.each([
   expect(status).toBe(1);
 });
 
+test("NV_IF_TARGET is refused at its line, since a kernel would take the host's branch", async () => {
+  const text =
+    "#include <nv/target>\n// NV_IF_TARGET\n__global__ void k(int* p) { NV_IF_TARGET(NV_IS_DEVICE, (*p = 1;)) }\n";
+  const outcome = await cupbop(["cc", "-c", "main.cu"], { cwd: scratch({ "main.cu": text }) });
+  expect(outcome).toMatchObject({
+    status: 1,
+    stderr: expect.stringMatching(/^main\.cu:3:29: .* support NV_IF_TARGET/),
+  });
+});
+
+test("CUB_PTX_ARCH is the device's in a kernel", async () => {
+  const text = `#include <cub/util_type.cuh>
+    __global__ void k(int* p) { *p = CUB_PTX_ARCH; }
+    int main() { int* p; cudaMallocManaged(&p, 4); k<<<1, 1>>>(p); cudaDeviceSynchronize(); return *p / 10 + CUB_PTX_ARCH; }`;
+  expect((await runFile(path.join(scratch({ "main.cu": text }), "main.cu"), ["--kernels", "fibers"])).status).toBe(80);
+});
+
 const user = `#include <cublas_v2.h>
 #include <cufft.h>
 #include <nvToolsExt.h>

@@ -23,6 +23,11 @@
 #endif
 
 #define CUB_VERSION 300200
+#ifdef __CUDA_ARCH__
+#define CUB_PTX_ARCH __CUDA_ARCH__
+#else
+#define CUB_PTX_ARCH 0
+#endif
 #define CUB_MAJOR_VERSION 3
 #define CUB_MINOR_VERSION 2
 #define CUB_PTX_WARP_THREADS 32
