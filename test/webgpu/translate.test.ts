@@ -20,6 +20,7 @@ test("the emitted WGSL and its manifest are as recorded", async () => {
     "manifest.json",
     "oddLanes.subgroups.wgsl",
     "oddLanes.wgsl",
+    "radii.wgsl",
     "saxpy.wgsl",
     "walk.wgsl",
   ]);

@@ -4,11 +4,9 @@ import { Unsupported } from "../../diagnostic.js";
 import type { Access, AtomicOperator, StatementOf } from "../../ir/kernel.js";
 import { isSigned, sizeOf, type Type } from "../../ir/types.js";
 import { regionOf } from "../../transform/wgsl/address-map.js";
-import { call, type Expressions, fromBits, isLong } from "./expressions.js";
+import { call, capitalised, type Expressions, fromBits, hidden, isLong } from "./expressions.js";
 
-export const capitalised = (name: string): string => name.charAt(0).toUpperCase() + name.slice(1);
-
-const suffixOf = ({ space }: Access): string => capitalised(regionOf(space));
+const suffixOf = ({ space }: Access): string => (space === "constant" ? "Input" : capitalised(regionOf(space)));
 const widthOf = (type: Type): number => 8 * sizeOf(type, 4);
 
 /** Whether an access needs its region's words to be atomic: other threads may be writing the rest of the word. */
@@ -19,6 +17,8 @@ export function printLoad(load: StatementOf<"load">, expressions: Expressions): 
   const { type } = load.target;
   const [name, address] = [`load${suffixOf(load)}`, expressions.print(load.address)];
   if (isLong(type)) return call(`${name}Long`, address);
+  // A driver may know what a thread's own array holds.
+  if (type === "f32" && load.space === "private") return hidden(fromBits(type, call(name, address)));
   if (widthOf(type) === 32) return fromBits(type, call(name, address));
   const part = call(`${name}Part`, address, `${widthOf(type)}u`);
   return isSigned(type) || type === "bool" ? fromBits(type, part) : part;

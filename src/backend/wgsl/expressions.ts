@@ -3,11 +3,16 @@
 // Narrow integers are kept in a word, extended by their own signedness.
 
 import { type Location, Unsupported } from "../../diagnostic.js";
-import { constant, integerValue, unary } from "../../ir/build.js";
+import { constant, integerValue } from "../../ir/build.js";
 import type { Comparison, Expression, ExpressionOf, Storage, Variable } from "../../ir/kernel.js";
 import { symbols } from "../../ir/print.js";
 import { bitsOf, isInteger, isSigned, type Type } from "../../ir/types.js";
+import { fusedOperands } from "../../transform/wgsl/float-grain.js";
+import type { FloatOptions } from "../../transform/wgsl/index.js";
+import { comparesWithLimit, doubt, hasQuickForm, hasTriedForm } from "../../transform/wgsl/quick-copy.js";
 import { wgslIntrinsics } from "./intrinsics.js";
+
+export const capitalised = (name: string): string => name.charAt(0).toUpperCase() + name.slice(1);
 
 export const isLong = (type: Type): boolean => type.endsWith("64");
 
@@ -57,6 +62,9 @@ function literal({ type, value }: ExpressionOf<"constant">): string {
   return value === -(2n ** 31n) ? `i32(${value})` : String(value);
 }
 
+/** A driver that knows a float to be zero or NaN simplifies arithmetic on it in ways that IEEE 754 forbids. */
+export const hidden = (float: string): string => call("opaque", float);
+
 const fromWord = (type: Type, word: string): string => (isSigned(type) ? call("i32", word) : word);
 
 /** Makes a value of any type but a 64-bit one from its bits, which for a narrow integer may have others above them. */
@@ -70,16 +78,17 @@ export function fromBits(type: Type, word: string): string {
 export class Expressions {
   /** Of the statement that is being printed. */
   location: Location | undefined;
+  isInQuickBlock = false;
 
   constructor(
     private readonly nameOf: (entity: Variable | Storage) => string,
-    private readonly fuseMultiplyAdd: boolean,
+    private readonly floats: FloatOptions,
   ) {}
 
   print(node: Expression): string {
     switch (node.kind) {
       case "constant":
-        return literal(node);
+        return node.type === "f32" && !node.value ? hidden(literal(node)) : literal(node);
       case "variable":
         return this.nameOf(node.variable);
       case "coordinate":
@@ -95,17 +104,18 @@ export class Expressions {
       case "binary":
         return this.binary(node);
       case "compare":
-        return this.compare(node);
+        return this.compare(node, this.isInQuickBlock);
       case "select":
         return this.call("select", node.else, node.then, node.condition);
       case "convert":
         return this.convert(node.type, node.operand);
       case "bitcast":
+        if (node.type === "f32") return hidden(this.call("bitcast<f32>", node.operand));
         return isLong(node.type) ? this.print(node.operand) : this.call(`bitcast<${node.type}>`, node.operand);
       case "intrinsic": {
         const name = wgslIntrinsics[node.name];
         if (!name) throw new Unsupported(`it calls '${node.name}', which has no exact form in WGSL`, this.location);
-        return this.call(name, ...node.operands);
+        return this.floatCall(node, name, node.operands);
       }
     }
   }
@@ -114,9 +124,14 @@ export class Expressions {
   bits(node: Expression): string {
     const known = integerValue(node);
     if (known !== undefined) return wordLiteral(BigInt.asUintN(32, known));
-    if (node.type === "f32") return this.call("bitcast<u32>", node);
+    if (node.type === "f32") return call("bitcast<u32>", this.exposed(node));
     if (isLong(node.type)) return call("lowWord", this.print(node));
     return typeName(node.type) === "u32" ? this.print(node) : this.call("u32", node);
+  }
+
+  /** For an operand whose bits are all that matters. */
+  private exposed(node: Expression): string {
+    return node.kind === "constant" ? literal(node) : this.print(node);
   }
 
   private call(name: string, ...operands: readonly Expression[]): string {
@@ -138,7 +153,7 @@ export class Expressions {
 
   private binary(node: ExpressionOf<"binary">): string {
     const { operator, left, right, type } = node;
-    if (type === "f32") return this.fused(node) ?? this.call(`${operator}Float`, left, right);
+    if (type === "f32") return this.floatBinary(node);
     const native = (symbol = symbols[operator]): string => infix(this.print(left), symbol, this.print(right));
     if (type === "bool" && operator === "xor") return native("!=");
     if (operator === "and" || operator === "or" || operator === "xor") return native();
@@ -150,19 +165,32 @@ export class Expressions {
     return isOrdinary ? native() : this.call(`${operator}${isSigned(type) ? "Int" : "Unsigned"}`, left, right);
   }
 
-  private fused({ operator, left, right }: ExpressionOf<"binary">): string | undefined {
-    if (!this.fuseMultiplyAdd || (operator !== "add" && operator !== "subtract")) return undefined;
-    const signed = (term: Expression): Expression => (operator === "add" ? term : unary("negate", term));
-    if (left.kind === "binary" && left.operator === "multiply") {
-      return this.call("multiplyAdd", left.left, left.right, signed(right));
-    }
-    const isProduct = right.kind === "binary" && right.operator === "multiply";
-    return isProduct ? this.call("multiplyAdd", signed(right.left), right.right, left) : undefined;
+  private floatBinary(node: ExpressionOf<"binary">): string {
+    const fused = this.floats.fuseMultiplyAdd ? fusedOperands(node) : undefined;
+    const name = fused ? "multiplyAdd" : `${node.operator}Float`;
+    return this.floatCall(node, name, fused ?? [node.left, node.right]);
   }
 
-  private compare({ operator, left, right }: ExpressionOf<"compare">): string {
+  /** The library has a function with a prefix for each operation that has another form. */
+  private floatCall(node: Expression, name: string, operands: readonly Expression[]): string {
+    if (this.isInQuickBlock && hasTriedForm(node)) {
+      return call(`tried${capitalised(name)}`, ...operands.map((each) => this.print(each)), `&${this.nameOf(doubt)}`);
+    }
+    if (!(this.isInQuickBlock || this.floats.flushDenormals) || !hasQuickForm(node))
+      return this.call(name, ...operands);
+    const print = (operand: Expression): string =>
+      operand.kind === "unary" ? this.call("quickNegateFloat", operand.operand) : this.print(operand);
+    return call(`quick${capitalised(name)}`, ...operands.map(print));
+  }
+
+  private compare(node: ExpressionOf<"compare">, isQuick = false): string {
+    const { operator, left, right } = node;
     const { type } = left;
-    if (type === "f32") return this.call(`${comparisonNames[operator]}Float`, left, right);
+    if (type === "f32") {
+      const name = comparisonNames[operator];
+      const general = isQuick ? `quick${capitalised(name)}Float` : `${name}Float`;
+      return call(comparesWithLimit(node) ? `${name}Limit` : general, this.print(left), this.exposed(right));
+    }
     if (isLong(type))
       return infix(this.call(isSigned(type) ? "orderLong" : "orderUnsignedLong", left, right), operator, "0");
     return type === "bool"
@@ -176,7 +204,10 @@ export class Expressions {
     if (type === "bool")
       return this.compare({ kind: "compare", type, operator: "!=", left: operand, right: constant(from, 0) });
     if (type === "f32")
-      return this.call(isLong(from) ? `floatOf${isSigned(from) ? "" : "Unsigned"}Long` : "f32", operand);
+      return call(
+        "opaque",
+        this.call(isLong(from) ? `floatOf${isSigned(from) ? "" : "Unsigned"}Long` : "f32", operand),
+      );
     if (from === "f32") {
       const isNarrow = isInteger(type) && bitsOf(type) < 32;
       if (isNarrow) return fromBits(type, call("u32", this.call("intOfFloat", operand)));

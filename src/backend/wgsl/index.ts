@@ -1,13 +1,12 @@
 // The WGSL back end: compiles a kernel to a module with one entry point, and says what a launch must give it.
 
-import { Unsupported } from "../../diagnostic.js";
 import type { Kernel, StatementOf, StorageOf } from "../../ir/kernel.js";
 import { sizeOf, type Type } from "../../ir/types.js";
-import { operandsOf, statementsOf, visitExpression } from "../../ir/walk.js";
+import { statementsOf } from "../../ir/walk.js";
 import { spaceOf, storageAt } from "../../transform/addresses.js";
 import { simplify, type Trace } from "../../transform/passes.js";
 import { firstAddresses, type Region, regionOf } from "../../transform/wgsl/address-map.js";
-import { prepareForWgsl } from "../../transform/wgsl/index.js";
+import { type FloatOptions, prepareForWgsl } from "../../transform/wgsl/index.js";
 import type { LoweredPointers, PointerSlot } from "../../transform/wgsl/lower-pointers.js";
 import { Names, Writer } from "../cpp/writer.js";
 import { needsAtomics } from "./accesses.js";
@@ -17,11 +16,9 @@ import { assembleLibrary, type Library, type LibraryFiles, namesIn, neededBy } f
 import { reservedWords } from "./reserved.js";
 import { BodyPrinter } from "./statements.js";
 
-export interface ShaderOptions {
+export interface ShaderOptions extends FloatOptions {
   readonly identifier: string;
   readonly library: LibraryFiles;
-  readonly fuseMultiplyAdd: boolean;
-  readonly flushDenormals: boolean;
   readonly trace?: Trace | undefined;
 }
 
@@ -70,12 +67,11 @@ function scalarTypeOf(parameter: StorageOf<"parameter">, { body, pointerSize }: 
 }
 
 /** The constants that the library leaves to each shader. */
-function sizesOf({ sizes }: Layout, { flushDenormals }: ShaderOptions): [string, string][] {
+function sizesOf({ sizes }: Layout): [string, string][] {
   const constants = {
     parameterVectors: `${Math.max(1, Math.ceil(sizes.parameter / 16))}`,
     privateLength: `${Math.max(1, sizes.private / 4)}`,
     staticSharedSize: wordLiteral(sizes.shared),
-    flushesDenormals: String(flushDenormals),
     ...Object.fromEntries(
       Object.entries(firstAddresses).map(([region, first]) => [`${region}Start`, wordLiteral(first)]),
     ),
@@ -83,15 +79,17 @@ function sizesOf({ sizes }: Layout, { flushDenormals }: ShaderOptions): [string,
   return Object.entries(constants).map(([name, value]) => [name, `const ${name} = ${value};`]);
 }
 
-function printEntry(out: Writer, entryPoint: string, threadFunction: string): void {
+function printEntry(entryPoint: string, threadFunction: string): string {
+  const out = new Writer();
   out.line("@compute @workgroup_size(blockThreads)");
   const builtins = "@builtin(workgroup_id) workgroupId: vec3u, @builtin(local_invocation_index) localIndex: u32";
   out.braces(`fn ${entryPoint}(${builtins})`, () => {
     out.line("let blockIdx = launch.firstBlock + workgroupId;");
     out.line("let threadIdx = startThread(localIndex);");
     out.line(`${threadFunction}(threadIdx, blockIdx, vec3u(blockX, blockY, blockZ), launch.gridDim);`);
-    out.line("endThread(blockIdx, threadIdx);");
+    out.line("endThread(workgroupId, threadIdx);");
   });
+  return out.toString();
 }
 
 function printFunctions(
@@ -106,7 +104,7 @@ function printFunctions(
   const threadFunction = names.fresh(`${entryPoint}_thread`);
   const nameOf = (entity: { readonly name: string; readonly kind?: string }): string =>
     names.of(entity, entity.kind === "parameter" ? `${entity.name}_argument` : entity.name);
-  const printer = new BodyPrinter(kernel.body, out, names, new Expressions(nameOf, options.fuseMultiplyAdd));
+  const printer = new BodyPrinter(kernel.body, out, names, new Expressions(nameOf, options));
 
   out.braces(`fn ${threadFunction}(threadIdx: vec3u, blockIdx: vec3u, blockDim: vec3u, gridDim: vec3u)`, () => {
     for (const [storage, offset] of layout.offsets) {
@@ -114,38 +112,20 @@ function printFunctions(
     }
     printer.print();
   });
-  out.line("");
-  printEntry(out, entryPoint, threadFunction);
-  return { entryPoint, text: out.toString(), traps: printer.traps };
+  return { entryPoint, text: `${out.toString()}\n${printEntry(entryPoint, threadFunction)}`, traps: printer.traps };
 }
 
-/** A driver takes some milliseconds to compile each one's checks, and longer the more there are. */
-const mostFloatOperations = 2000;
-
-function checkSize({ body }: Kernel): void {
-  let count = 0;
-  for (const operand of statementsOf(body).flatMap(operandsOf)) {
-    visitExpression(
-      operand,
-      ({ kind, type }) => (count += Number(type === "f32" && (kind === "binary" || kind === "intrinsic"))),
-    );
-  }
-  if (count > mostFloatOperations) {
-    throw new Unsupported(
-      `it has more than ${mostFloatOperations} float operations, which a driver is slow to compile exactly`,
-    );
-  }
-}
+/** Whole warps may skip a warp operation, which WGSL would have only whole workgroups do. */
+const subgroupDirectives = ["enable subgroups;", "diagnostic(off, subgroup_uniformity);"];
 
 /** Throws `Unsupported` if the kernel has to run on the CPU. */
 export function compileShader(source: Kernel, options: ShaderOptions): Shader {
   const simplified = simplify(source, options.trace);
-  const { kernel, form, slots } = prepareForWgsl(simplified, options.trace);
-  if (!options.flushDenormals) checkSize(kernel);
+  const { kernel, form, slots } = prepareForWgsl(simplified, options, options.trace);
   const layout = layOut(kernel);
   const atomicRegions = atomicRegionsOf(kernel);
   const libraryFor = (usesSubgroups: boolean): Library =>
-    new Map([...sizesOf(layout, options), ...assembleLibrary(options.library, { atomicRegions, usesSubgroups })]);
+    new Map([...sizesOf(layout), ...assembleLibrary(options.library, { atomicRegions, usesSubgroups })]);
   const library = libraryFor(false);
   const { entryPoint, text, traps } = printFunctions(kernel, layout, library, options);
   const needed = neededBy(text, library);
@@ -159,7 +139,7 @@ export function compileShader(source: Kernel, options: ShaderOptions): Shader {
     identifier: options.identifier,
     entryPoint,
     text: moduleOf(needed),
-    subgroupText: hasWarps ? moduleOf(neededBy(text, libraryFor(true)), "enable subgroups;") : undefined,
+    subgroupText: hasWarps ? moduleOf(neededBy(text, libraryFor(true)), ...subgroupDirectives) : undefined,
     pointers: form,
     arguments: kernel.parameters.flatMap((parameter) => {
       const offset = layout.offsets.get(parameter);

@@ -27,10 +27,15 @@ const limits: Partial<Record<Region, { readonly bytes: number; readonly what: st
 
 const roundUp = (size: number, unit: number): number => Math.ceil(size / unit) * unit;
 
+/** Shared scalars follow the arrays, whose rows then stay aligned for a driver's wide loads. */
+function rank({ kind, size }: Storage): number {
+  if (kind === "dynamicShared") return 2;
+  return kind === "shared" && size < 16 ? 1 : 0;
+}
+
 export function layOut(kernel: Kernel): Layout {
   const offsets = new Map<Storage, number>();
   const sizes: Record<Region, number> = { parameter: 0, shared: 0, private: 0, global: 0 };
-  const rank = (storage: Storage): number => (storage.kind === "dynamicShared" ? 1 : 0);
   for (const storage of [...storageOf(kernel.body)].sort((a, b) => rank(a) - rank(b))) {
     const region = regionOf(spaceOf(storage));
     const start = roundUp(sizes[region], Math.max(storage.kind === "dynamicShared" ? 16 : 4, storage.alignment));

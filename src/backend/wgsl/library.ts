@@ -2,7 +2,7 @@
 // declarations that it reaches. Declarations are parted by blank lines. A file's first paragraph describes the file.
 
 import type { Region } from "../../transform/wgsl/address-map.js";
-import { capitalised } from "./accesses.js";
+import { capitalised } from "./expressions.js";
 
 /** The text of each file, by its name without the extension. */
 export type LibraryFiles = Readonly<Record<string, string>>;
@@ -15,7 +15,7 @@ export interface LibraryChoice {
   readonly usesSubgroups: boolean;
 }
 
-const always = ["launch", "integer", "long", "float", "rounding", "exp", "log", "trig", "warp"];
+const always = ["launch", "integer", "long", "float", "quick", "rounding", "exp", "log", "trig", "warp"];
 
 function declarationsIn(text: string): [name: string, text: string][] {
   return text.split(/\r?\n\r?\n(?=\S)/).flatMap((paragraph): [string, string][] => {
@@ -26,7 +26,7 @@ function declarationsIn(text: string): [name: string, text: string][] {
 
 export function assembleLibrary(files: LibraryFiles, { atomicRegions, usesSubgroups }: LibraryChoice): Library {
   /** The files about memory are written for any region, with `REGION` and `region` in place of its name. */
-  const about = (region: Region, ...names: string[]): string[] =>
+  const about = (region: Region | "input", ...names: string[]): string[] =>
     names.map((name) =>
       (files[name] ?? "").replaceAll("REGION", capitalised(region)).replace(/\bregion(?=[A-Z])/g, region),
     );
@@ -35,6 +35,7 @@ export function assembleLibrary(files: LibraryFiles, { atomicRegions, usesSubgro
       about(region, atomicRegions.has(region) ? "atomic-words" : "plain-words", "accesses"),
     ),
     ...about("parameter", "accesses"),
+    ...about("input", "accesses"),
     ...[...always, usesSubgroups ? "lanes-in-subgroup" : "lanes-in-memory"].map((name) => files[name] ?? ""),
   ];
   return new Map(texts.flatMap(declarationsIn));

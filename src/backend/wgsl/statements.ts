@@ -4,7 +4,9 @@
 import type { Body, Label, Statement, StatementOf, Variable } from "../../ir/kernel.js";
 import { bodiesOf, operandsOf, statementsOf, targetOf, variablesOf } from "../../ir/walk.js";
 import { regionOf } from "../../transform/wgsl/address-map.js";
-import { isMeeting } from "../../transform/wgsl/converge-meetings.js";
+import { isHint, isMeeting } from "../../transform/wgsl/converge-meetings.js";
+import { doubt, isQuick } from "../../transform/wgsl/quick-copy.js";
+import { escapesOf } from "../../transform/wgsl/statements.js";
 import type { Names, Writer } from "../cpp/writer.js";
 import { printAtomic, printLoad, printStore } from "./accesses.js";
 import { bare, call, type Expressions, fromBits, typeName } from "./expressions.js";
@@ -28,19 +30,13 @@ function findConstants(body: Body): Set<Variable> {
     for (const target of statements.map(targetOf)) if (target) inScope.delete(target);
   }
   walk(body);
+  // The library raises it too, through a pointer.
+  others.add(doubt);
   return new Set([...constants].filter((variable) => !others.has(variable)));
 }
 
 const writesGlobal = (statement: Statement): boolean =>
   (statement.kind === "store" || statement.kind === "atomic") && regionOf(statement.space) === "global";
-
-/** The labels outside a statement that exits inside it leave. */
-function escapesOf(statement: Statement): Set<Label> {
-  const inside = statementsOf([statement]);
-  const labels = new Set(inside.flatMap((inner) => (inner.kind === "exit" ? inner.label : [])));
-  for (const inner of inside) if ("body" in inner) labels.delete(inner.label);
-  return labels;
-}
 
 export class BodyPrinter {
   /** In the order of their numbers. */
@@ -98,6 +94,7 @@ export class BodyPrinter {
       }
       case "collective": {
         const operands = statement.operands.map((operand) => expressions.print(operand));
+        if (isHint(statement)) return this.define(statement.target, call("lanesThatMayRun", ...operands.slice(1)));
         const isShuffle = statement.operator.startsWith("shuffle");
         return this.define(statement.target, call(`${statement.operator}InWarp`, ...operands.slice(isShuffle ? 1 : 0)));
       }
@@ -114,6 +111,7 @@ export class BodyPrinter {
         return;
       case "block":
       case "loop":
+        if (isQuick(statement.label)) return this.quick(statement);
         return this.returns.has(statement.label) ? this.statements(statement.body) : this.labelled(statement);
       case "exit":
         return this.exit(statement.label);
@@ -127,6 +125,13 @@ export class BodyPrinter {
   private define(target: Variable | undefined, value: string): void {
     if (!target) return this.out.line(`${value};`);
     this.out.line(`${this.constants.has(target) ? "let " : ""}${this.names.of(target)} = ${bare(value)};`);
+  }
+
+  private quick(block: StatementOf<"block" | "loop">): void {
+    this.out.line("// First with the hardware's arithmetic, which may flush denormals. If in doubt, again exactly.");
+    this.expressions.isInQuickBlock = true;
+    this.labelled(block);
+    this.expressions.isInQuickBlock = false;
   }
 
   private labelled(statement: StatementOf<"block" | "loop">): void {

@@ -34,9 +34,10 @@ fn xorREGION(address: u32, value: u32) -> u32 { return atomicXor(&regionWords[re
 fn exchangeREGION(address: u32, value: u32) -> u32 { return atomicExchange(&regionWords[regionIndex(address)], value); }
 
 fn compareExchangeREGION(address: u32, expected: u32, value: u32) -> u32 {
-  var old = loadREGION(address);
-  while !replacedREGION(address, &old, select(old, value, old == expected)) {}
-  return old;
+  loop {
+    let attempt = atomicCompareExchangeWeak(&regionWords[regionIndex(address)], expected, value);
+    if attempt.exchanged || attempt.old_value != expected { return attempt.old_value; }
+  }
 }
 
 fn minIntREGION(address: u32, value: u32) -> u32 {

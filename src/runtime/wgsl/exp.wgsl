@@ -35,12 +35,33 @@ fn scaled(x: f32, n: f32) -> f32 {
   return ldexpf(x, i32(n));
 }
 
+// e^x / 2^n, for the whole n that brings it nearest to 1.
+fn expWithout(x: f32, n: f32) -> f32 {
+  let r = quickMultiplyAdd(n, -shortLn2.y, quickMultiplyAdd(n, -shortLn2.x, x));
+  let tail = fma(fma(fma(fma(0.0013814508, r, 0.008368755), r, 0.041668393), r, 0.1666652), r, 0.49999994);
+  return fma(fma(tail, r, 1), r, 1);
+}
+
+// Adding this rounds a small float to a whole number, which is then in the low bits.
+const rounder = 0x1.8p23f;
+
+// For a normal result.
+fn moderateExp(a: f32) -> f32 {
+  let shifted = quickMultiplyAdd(a, log2OfE.x, rounder);
+  let bits = bitcast<u32>(expWithout(a, quickSubtractFloat(shifted, rounder))) + (bitcast<u32>(shifted) << 23);
+  return floatOfBits(bits);
+}
+
+fn triedExpf(a: f32, doubt: Doubt) -> f32 {
+  doubtUnless(lessLimit(abs(a), 27), doubt);
+  return asWritten(moderateExp(a));
+}
+
 fn expf(a: f32) -> f32 {
+  if lessLimit(abs(a), 86) { return moderateExp(a); }
   let x = withinLimit(a, 110);
   let n = round(x * log2OfE.x);
-  let r = opaque(fma(n, -shortLn2.y, opaque(fma(n, -shortLn2.x, x))));
-  let tail = fma(fma(fma(fma(0.0013814508, r, 0.008368755), r, 0.041668393), r, 0.1666652), r, 0.49999994);
-  return select(scaled(fma(fma(tail, r, 1), r, 1), n), a, isNan(a));
+  return select(ldexpf(expWithout(x, n), i32(n)), a, isNan(a));
 }
 
 // The rounding of the last sum is nearly all of its error.

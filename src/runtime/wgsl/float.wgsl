@@ -19,9 +19,12 @@ fn floatOfBits(bits: u32) -> f32 { return bitcast<f32>(bits); }
 
 fn signOf(x: f32) -> u32 { return bitcast<u32>(x) & signBit; }
 
-fn sizeBits(x: f32) -> u32 { return bitcast<u32>(x) & ~signBit; }
+// With a mask that it knew, Mesa would turn a test for zero into a comparison of floats, which flushes.
+fn sizeBits(x: f32) -> u32 { return bitcast<u32>(x) & (~signBit | select(launch.zero, 0, computesAsWritten)); }
 
 fn isNan(x: f32) -> bool { return sizeBits(x) > infinityBits; }
+
+fn isPositiveNormal(x: f32) -> bool { return bitcast<u32>(x) - leastNormalBits < infinityBits - leastNormalBits; }
 
 // The same value, of whose origin the compiler knows nothing.
 fn opaque(x: f32) -> f32 { return floatOfBits(bitcast<u32>(x) ^ launch.zero); }
@@ -51,6 +54,23 @@ fn greaterFloat(a: f32, b: f32) -> bool { return lessFloat(b, a); }
 
 fn atLeastFloat(a: f32, b: f32) -> bool { return atMostFloat(b, a); }
 
+// Comparisons for a finite limit that is far from zero. A difference is +0 if they are equal, and keeps a NaN.
+fn doesNotFall(low: f32, high: f32) -> bool {
+  return select(bitcast<u32>(quickSubtractFloat(high, low)) <= infinityBits, low <= high, computesAsWritten);
+}
+
+fn rises(low: f32, high: f32) -> bool {
+  return select(bitcast<u32>(quickSubtractFloat(high, low)) - 1 < infinityBits, low < high, computesAsWritten);
+}
+
+fn atMostLimit(x: f32, limit: f32) -> bool { return doesNotFall(x, opaque(limit)); }
+
+fn atLeastLimit(x: f32, limit: f32) -> bool { return doesNotFall(opaque(limit), x); }
+
+fn lessLimit(x: f32, limit: f32) -> bool { return rises(x, opaque(limit)); }
+
+fn greaterLimit(x: f32, limit: f32) -> bool { return rises(opaque(limit), x); }
+
 // As on a CUDA GPU, -0 is below +0.
 fn fminf(a: f32, b: f32) -> f32 {
   let isLower = rankOf(b) < rankOf(a) || (rankOf(b) == rankOf(a) && signOf(b) != 0);
@@ -71,8 +91,9 @@ fn isTrusted(result: f32) -> bool { return abs(result) > leastTrusted; }
 // For a sum that is not trusted. Unless the terms are small too, they have cancelled or one is not finite.
 fn tinySum(a: f32, b: f32) -> f32 {
   let larger = max(sizeBits(a), sizeBits(b));
-  let large = opaque(opaque(magnified(a)) + opaque(magnified(b)));
-  let size = select(u32(abs(large) * 0x1p49f), sizeBits(large) - (100 << 23), abs(large) >= 0x1p-26f);
+  let large = quickAddFloat(magnified(a), magnified(b));
+  // Below 2^-26 the second has the bits of the denormal, with an exponent of 100.
+  let size = bitcast<u32>(max(abs(large), quickMultiplyAdd(abs(large), 0.5, 0x1p-27f))) - (100 << 23);
   return floatOfBits(select(select(0u, nanBits, larger >= infinityBits), signOf(large) | size, larger < bitcast<u32>(0x1p-60f)));
 }
 
@@ -89,16 +110,16 @@ fn tinyProduct(a: f32, b: f32) -> f32 {
 }
 
 fn addFloat(a: f32, b: f32) -> f32 {
-  var sum = select(a + b, opaque(a + b), flushesDenormals);
-  if !(flushesDenormals | isTrusted(sum)) { sum = tinySum(a, b); }
+  var sum = a + b;
+  if !isTrusted(sum) { sum = tinySum(a, b); }
   return sum;
 }
 
 fn subtractFloat(a: f32, b: f32) -> f32 { return addFloat(a, negateFloat(b)); }
 
 fn multiplyFloat(a: f32, b: f32) -> f32 {
-  var product = select(a * b, opaque(a * b), flushesDenormals);
-  if !(flushesDenormals | isTrusted(product)) { product = tinyProduct(a, b); }
+  var product = a * b;
+  if !isTrusted(product) { product = tinyProduct(a, b); }
   return product;
 }
 
@@ -107,19 +128,19 @@ fn isTrustedFma(result: f32, a: f32, b: f32) -> bool { return abs(result) > fma(
 // a × b + c, rounded once or twice, as nvcc is free to choose.
 fn multiplyAdd(a: f32, b: f32, c: f32) -> f32 {
   var result = fma(a, b, c);
-  if !(flushesDenormals | isTrustedFma(result, a, b)) {
+  if !isTrustedFma(result, a, b) {
     let product = select(tinyProduct(a, b), opaque(a * b), isTrusted(a * b));
     result = select(tinySum(product, c), product + c, isTrusted(product + c));
   }
   return result;
 }
 
-fn fmaIsFused() -> bool { return fma(opaque(0x1.001p0f), 0x1.001p0f, -0x1.002p0f) != 0; }
+fn fmaIsFused() -> bool { return computesAsWritten || fma(opaque(0x1.001p0f), 0x1.001p0f, -0x1.002p0f) != 0; }
 
 // A denormal addend, however slight, breaks a tie.
 fn fmaf(a: f32, b: f32, c: f32) -> f32 {
   let result = fma(opaque(a), opaque(b), opaque(c));
-  if fmaIsFused() && (flushesDenormals || (isTrustedFma(result, a, b) && sizeBits(c) - 1 >= leastNormalBits)) { return opaque(result); }
+  if fmaIsFused() && isTrustedFma(result, a, b) && sizeBits(c) - 1 >= leastNormalBits { return opaque(result); }
   return floatOfBits(fmaInIntegers(a, b, c));
 }
 
@@ -144,19 +165,29 @@ fn fmaInIntegers(a: f32, b: f32, c: f32) -> u32 {
   return (sum.y & signBit) | roundedLong(sizeOfLong(sum), exponent - 60);
 }
 
-// Far from overflow and from denormals, even when two are multiplied.
-fn isModerate(x: f32) -> bool { return sizeBits(x) - bitcast<u32>(0x1p-40f) < (80u << 23); }
+// Far from denormals, even in the last bits of a product of this size.
+const leastModerate = 0x1p-60f;
 
-// Half the distance to the next float towards zero.
-fn halfUlp(x: f32) -> f32 { return floatOfBits(((bitcast<u32>(x) - 1) & infinityBits) - (24u << 23)); }
+// Whether a result stays as it is when the rest is added, which is a little more than remainder × factor. A NaN does not.
+fn isNearest(result: f32, remainder: f32, factor: f32) -> bool {
+  let corrected = quickMultiplyAdd(remainder, quickMultiplyFloat(factor, 0x1.00001p0f), result);
+  return fmaIsFused() & (bitcast<u32>(quickSubtractFloat(corrected, result)) == 0);
+}
 
 // One step of Newton's method nearly always gives the nearest float, and the exact remainder tells whether it has.
-fn divideFloat(a: f32, b: f32) -> f32 {
+fn triedDivideFloat(a: f32, b: f32, doubt: Doubt) -> f32 {
   let inverse = 1 / b;
-  let guess = opaque(a * inverse);
-  let quotient = opaque(fma(opaque(fma(-b, guess, a)), inverse, guess));
-  let isNearest = abs(fma(-b, quotient, a)) < abs(b) * halfUlp(quotient);
-  if isModerate(a) & isModerate(b) & isNearest & fmaIsFused() { return quotient; }
+  let guess = quickMultiplyFloat(a, inverse);
+  let quotient = quickMultiplyAdd(quickMultiplyAdd(-b, guess, a), inverse, guess);
+  let isModerate = (min(abs(a), abs(inverse)) > leastModerate) & (abs(guess) > 0x1p-39f);
+  doubtUnless(isModerate & isNearest(quotient, quickMultiplyAdd(-b, quotient, a), inverse), doubt);
+  return quotient;
+}
+
+fn divideFloat(a: f32, b: f32) -> f32 {
+  var doubt = false;
+  let quotient = triedDivideFloat(a, b, &doubt);
+  if !doubt { return quotient; }
   return divideInIntegers(a, b);
 }
 
@@ -184,12 +215,19 @@ fn fastDivide(a: f32, b: f32) -> f32 {
   return divideFloat(a, b);
 }
 
-fn sqrtf(a: f32) -> f32 {
+fn triedSqrtf(a: f32, doubt: Doubt) -> f32 {
   let inverse = inverseSqrt(abs(a));
-  let guess = opaque(abs(a) * inverse);
-  let root = opaque(fma(opaque(fma(-guess, guess, abs(a))), 0.5 * inverse, guess));
-  let isNearest = abs(fma(-root, root, a)) < (root + root) * halfUlp(root);
-  if isModerate(a) & isNearest & fmaIsFused() { return root; }
+  let slope = quickMultiplyFloat(inverse, 0.5);
+  let guess = quickMultiplyFloat(abs(a), inverse);
+  let root = quickMultiplyAdd(quickMultiplyAdd(-guess, guess, abs(a)), slope, guess);
+  doubtUnless((a > leastModerate) & isNearest(root, quickMultiplyAdd(-root, root, a), slope), doubt);
+  return root;
+}
+
+fn sqrtf(a: f32) -> f32 {
+  var doubt = false;
+  let root = triedSqrtf(a, &doubt);
+  if !doubt { return root; }
   return sqrtInIntegers(a);
 }
 
@@ -206,8 +244,7 @@ fn sqrtInIntegers(a: f32) -> f32 {
 
 // WGSL's bound for this one is CUDA's.
 fn rsqrtf(a: f32) -> f32 {
-  if flushesDenormals { return inverseSqrt(a); }
-  if bitcast<u32>(a) - leastNormalBits < infinityBits - leastNormalBits { return inverseSqrt(a); }
+  if isPositiveNormal(a) { return inverseSqrt(a); }
   if sizeBits(a) == 0 { return floatOfBits(signOf(a) | infinityBits); }
   if bitcast<u32>(a) < leastNormalBits { return inverseSqrt(opaque(magnified(a))) * 0x1p50f; }
   return floatOfBits(select(nanBits, 0u, bitcast<u32>(a) == infinityBits));

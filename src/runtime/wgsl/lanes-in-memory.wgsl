@@ -28,3 +28,6 @@ fn lanesWhere(predicate: bool) -> u32 {
   workgroupBarrier();
   return atomicLoad(ballot) & ~shiftLeftUnsigned(~0u, blockThreads - (threadInBlock - lane()));
 }
+
+// Every warp must come to each exchange, whether or not it has a lane that is running.
+fn lanesThatMayRun(isRunning: bool) -> u32 { return ~0u; }

@@ -45,18 +45,19 @@ var<private> privateWords: array<PrivateWord, privateLength>;
 
 var<private> threadInBlock: u32;
 
-// The farthest word of global memory that the thread has used.
+// The farthest word that the thread has used, counting from `globalStart`. A null pointer's count wraps round.
 var<private> farthestWord: u32;
 
 fn startThread(index: u32) -> vec3u {
   threadInBlock = index;
-  return vec3u(index % blockX, index / blockX % blockY, index / (blockX * blockY));
+  return vec3u(select(index % blockX, index, blockX == blockThreads), index / blockX % blockY, index / (blockX * blockY));
 }
 
-fn lastWord() -> u32 { return (launch.memorySize - globalStart) / 4 - 1; }
+fn lastWord() -> u32 { return launch.memorySize / 4 - 1; }
 
-fn endThread(block: vec3u, thread: vec3u) {
-  if farthestWord > lastWord() { reportFault(0u, block, thread); }
+// The block is worked out afresh, or it would take up registers from the start of the thread.
+fn endThread(workgroupId: vec3u, thread: vec3u) {
+  if farthestWord > lastWord() - globalStart / 4 { reportFault(0u, launch.firstBlock + (workgroupId ^ vec3u(launch.zero)), thread); }
 }
 
 fn reportFault(reason: u32, block: vec3u, thread: vec3u) {
@@ -69,12 +70,15 @@ fn reportFault(reason: u32, block: vec3u, thread: vec3u) {
   }
 }
 
-// Rotating the address makes a misaligned one as far away as a null one. Such an access goes to the last word.
+// Rotating the address makes a misaligned one far away. Such an access goes to the last word.
 fn globalIndex(address: u32) -> u32 {
-  let word = ((address >> 2) | (address << 30)) - globalStart / 4;
-  farthestWord = max(farthestWord, word);
-  return min(word, lastWord()) + globalStart / 4;
+  let word = (address >> 2) | (address << 30);
+  farthestWord = max(farthestWord, word - globalStart / 4);
+  return min(word, lastWord());
 }
+
+// For global memory that the kernel does not write through the same pointer.
+fn loadInput(address: u32) -> u32 { return loadGlobal(address); }
 
 fn sharedIndex(address: u32) -> u32 { return (address - sharedStart + sharedMargin) >> 2; }
 

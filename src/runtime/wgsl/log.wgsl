@@ -1,11 +1,15 @@
 // Logarithms and powers, by the methods and polynomials of cupbop/simd/math/log.h.
 
-// k and f, for the size of an ordinary x as 2^k × (1 + f), with 1 + f between √½ and √2.
+// k and f, for the bits of a positive, normal float that is 2^k × (1 + f), with 1 + f between √½ and √2.
+fn normalNearOne(bits: u32) -> vec2f {
+  let exponent = i32(bits - 0x3f3504f4) >> 23;
+  return vec2f(f32(exponent), quickSubtractFloat(floatOfBits(bits - (u32(exponent) << 23)), 1));
+}
+
+// The same for the size of any ordinary x.
 fn nearOne(x: f32) -> vec2f {
-  let parts = partsOf(x);
-  let isHigh = parts.significand > 0xb504f3;
-  let offset = f32(i32(parts.significand << u32(!isHigh)) - 0x1000000) * 0x1p-24f;
-  return vec2f(f32(parts.exponent + i32(isHigh)), opaque(offset));
+  let isDenormal = sizeBits(x) < leastNormalBits;
+  return normalNearOne(sizeBits(select(x, magnified(x), isDenormal))) - vec2f(select(0f, 100f, isDenormal), 0);
 }
 
 // The logarithm as given, unless x is not both positive and finite.
@@ -15,18 +19,27 @@ fn unlessSpecial(logarithm: f32, x: f32) -> f32 {
   return floatOfBits(select(nanBits, infinityBits, bitcast<u32>(x) == infinityBits));
 }
 
-fn logf(x: f32) -> f32 {
-  let parts = nearOne(x);
+fn logOfParts(parts: vec2f) -> f32 {
   let f = parts.y;
   let high = fma(fma(fma(fma(-0.07623032, f, 0.12906472), f, -0.13243547), f, 0.14181507), f, -0.16608956);
-  let tail = opaque(f * f) * fma(fma(fma(fma(high, f, 0.20001988), f, -0.2500159), f, 0.33333325), f, -0.49999988);
-  return unlessSpecial(fma(parts.x, shortLn2.x, opaque(f + opaque(fma(parts.x, shortLn2.y, tail)))), x);
+  let tail = quickMultiplyFloat(f, f) * fma(fma(fma(fma(high, f, 0.20001988), f, -0.2500159), f, 0.33333325), f, -0.49999988);
+  return fma(parts.x, shortLn2.x, quickAddFloat(f, quickMultiplyAdd(parts.x, shortLn2.y, tail)));
+}
+
+fn triedLogf(x: f32, doubt: Doubt) -> f32 {
+  doubtUnless(isPositiveNormal(x), doubt);
+  return asWritten(logOfParts(normalNearOne(bitcast<u32>(x))));
+}
+
+fn logf(x: f32) -> f32 {
+  if isPositiveNormal(x) { return logOfParts(normalNearOne(bitcast<u32>(x))); }
+  return unlessSpecial(logOfParts(nearOne(x)), x);
 }
 
 // ln(1 + f) is 2 atanh(s), for s = f / (2 + f).
 fn preciseLog(x: f32) -> vec2f {
   let parts = nearOne(x);
-  let f = parts.y;
+  let f = opaque(parts.y);
   let s = opaque(f / (2 + f));
   let product = exactProduct(s, f);
   let error = opaque(opaque(opaque(f - 2 * s) - product.x) - product.y) / (2 + f);

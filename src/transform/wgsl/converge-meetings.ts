@@ -39,6 +39,23 @@ function amongRunning(meeting: Statement): Body {
   return [ballot(members, isRunning), { ...meeting, target, operands: [read(members), operand] }, keep];
 }
 
+/** Whether a ballot may also count lanes for which its predicate does not hold. */
+export const isHint = (statement: Statement): boolean => "isHint" in statement;
+
+/** Lets a warp with no running thread pass over a body, unless the block meets in it. */
+function unlessWarpIsParked(body: Body): Body {
+  if (statementsOf(body).some(isBarrier) || !body.some(holdsMeeting)) return body;
+  const target: Variable = { name: "runningLanes", type: "u32" };
+  const hint = {
+    kind: "collective",
+    operator: "ballot",
+    target,
+    operands: [word(-1), isRunning],
+    isHint: true,
+  } as const;
+  return [hint, when(compare("!=", read(target), word(0)), ...body)];
+}
+
 class Converger {
   private readonly numberOf = numbering<object>();
   /** The labels whose exits park. */
@@ -96,11 +113,12 @@ class Converger {
 
   private fork({ condition, then, else: otherwise }: StatementOf<"if">): Body {
     const second = this.parkingPlace({ name: "else" });
-    const first = [when(binary("and", isRunning, negated(condition)), assign(parkedAt, second)), ...this.body(then)];
+    const arm = (body: Body): Body => unlessWarpIsParked(this.body(body));
+    const first = [when(binary("and", isRunning, negated(condition)), assign(parkedAt, second)), ...arm(then)];
     if (otherwise.length === 0) return [...first, resume(second)];
     const end = this.parkingPlace({ name: "end" });
     const swap = assign(parkedAt, select(isRunning, end, select(isParkedAt(second), word(0), read(parkedAt))));
-    return [...first, swap, ...this.body(otherwise), resume(end)];
+    return [...first, swap, ...arm(otherwise), resume(end)];
   }
 
   private loop(statement: StatementOf<"loop">): Body {

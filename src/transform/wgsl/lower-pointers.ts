@@ -65,15 +65,31 @@ function basesOf(pointer: Expression): Variable[] {
   return pointer.kind === "variable" ? [pointer.variable] : childrenOf(pointer).flatMap(basesOf);
 }
 
-function pointersWrittenThrough(body: Body): ReadonlySet<Variable> {
+/** Makes a function that gives the pointer variables that an address may be made from, in any number of steps. */
+function traceOrigins(body: Body): (address: Expression) => Variable[] {
   const origins = new Map<Variable, Variable[]>();
-  const written: Variable[] = [];
   for (const statement of statementsOf(body)) {
-    if (statement.kind === "store" || statement.kind === "atomic") written.push(...basesOf(statement.address));
     if (statement.kind === "assign")
       for (const base of basesOf(statement.value)) append(origins, statement.target, base);
   }
-  return reachable(written, (variable) => origins.get(variable));
+  return (address) => [...reachable(basesOf(address), (variable) => origins.get(variable))];
+}
+
+/** Gives the pointers that are written through. A load through any other becomes one of constant memory. */
+function markInputs(body: Body): { readonly marked: Body; readonly written: ReadonlySet<Variable> } {
+  const originsOf = traceOrigins(body);
+  const written = new Set(
+    statementsOf(body).flatMap((each) =>
+      each.kind === "store" || each.kind === "atomic" ? originsOf(each.address) : [],
+    ),
+  );
+  const marked = mapStatements(body, (load) => {
+    const isPlain = load.kind === "load" && load.space === "global" && !load.volatile;
+    return isPlain && !originsOf(load.address).some((each) => written.has(each))
+      ? { ...load, space: "constant" }
+      : load;
+  });
+  return { marked, written };
 }
 
 function widen(body: Body): Body {
@@ -153,13 +169,13 @@ export function lowerPointers(kernel: Kernel): LoweredPointers {
 
   const rest = mapExpressions(isWide ? kernel.body : mapStatements(kernel.body, passArgument), passStorage);
   const body = [...[...loads.values()].map(({ load }) => load), ...rest];
-  const written = pointersWrittenThrough(body);
+  const { marked, written } = markInputs(body);
   const slots = [...loads.values()].map(({ load, parameter, source }) => {
     return { parameter, source, isWritten: written.has(load.target) };
   });
   const parameters = [...kernel.parameters, ...slots.map(({ parameter }) => parameter)];
   return {
-    kernel: { ...kernel, parameters, body: isWide ? widen(body) : body },
+    kernel: { ...kernel, parameters, body: isWide ? widen(body) : marked },
     form: isWide ? "wide" : "narrow",
     slots,
   };

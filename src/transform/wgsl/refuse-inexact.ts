@@ -4,7 +4,7 @@ import { Unsupported } from "../../diagnostic.js";
 import { runtimeCalls } from "../../ir/calls.js";
 import type { Expression, Kernel, Statement } from "../../ir/kernel.js";
 import { sizeOf } from "../../ir/types.js";
-import { childrenOf, operandsOf, statementsOf } from "../../ir/walk.js";
+import { childrenOf, operandsOf, statementsOf, visitExpression } from "../../ir/walk.js";
 import { someNode } from "../inspect.js";
 
 const copies: readonly Expression["kind"][] = ["constant", "variable", "select", "bitcast"];
@@ -27,4 +27,23 @@ export function refuseInexact(kernel: Kernel): void {
     const objection = objectionTo(statement, kernel);
     if (objection) throw new Unsupported(objection, statement.location);
   }
+}
+
+export const isFloatOperation = ({ kind, type }: Expression): boolean =>
+  type === "f32" && (kind === "binary" || kind === "intrinsic");
+
+/** A driver takes some milliseconds to compile each one's checks, and longer the more there are. */
+const mostFloatOperations = 2000;
+
+export function refuseLong(kernel: Kernel): Kernel {
+  let count = 0;
+  for (const operand of statementsOf(kernel.body).flatMap(operandsOf)) {
+    visitExpression(operand, (node) => (count += Number(isFloatOperation(node))));
+  }
+  if (count > mostFloatOperations) {
+    throw new Unsupported(
+      `it has more than ${mostFloatOperations} float operations, which a driver is slow to compile exactly`,
+    );
+  }
+  return kernel;
 }

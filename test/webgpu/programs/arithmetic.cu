@@ -37,10 +37,12 @@ void randomise(float& x) {
                        fraction >> bits % 23,
                        fraction | (bits >> 27) << 23,
                        fraction | (48 + (bits >> 27)) << 23,
+                       fraction | (80 + (bits >> 27)) << 23,
+                       (bits & 3) | (84 + (bits >> 29)) << 23,
                        fraction | (118 + (bits >> 28)) << 23,
                        fraction | (125 + (bits >> 30)) << 23,
                        bitsAs<u32>(float(bits % 64) / 2)};
-  x = bitsAs<float>(forms[randomBits() % 8] ^ u32(randomBits() % 2) << 31);
+  x = bitsAs<float>(forms[randomBits() % 10] ^ u32(randomBits() % 2) << 31);
 }
 
 void randomise(u64& x) {
@@ -91,6 +93,48 @@ float kahanStep(float a, float b) {
   return part - b;
 }
 
+// These are long enough to be tried with the hardware's arithmetic first.
+#define BOTH __host__ __device__
+BOTH float products(float a, float b, float c) { return ((a - b) * (b + c) - a * c) * (a * b * c); }
+BOTH float regroupable(float a, float b, float c) {
+  return (((a + b) - a) - b) + ((-c + (c + a)) - a) + (b * c - b * a);
+}
+BOTH float identities(float a, float b, float c, int zero) {
+  return (a * zero + (b - b)) * 2.0f * 0.5f + (c + 0.0f) * -0.0f;
+}
+BOTH float polynomial(float a, float b) { return a * (b * (a * (a * 1e-30f + 3e-20f) - 0.25f) + 1e-37f) * 1e-3f; }
+BOTH float fusedRow(float a, float b, float c) { return fmaf(fmaf(a, b, c), fmaf(a, -b, 1.0f), fmaf(b, c, a * c)); }
+BOTH float choices(float a, float b, float c) { return (a * b < c ? fabsf(a) : sqrtf(c)) * (b - c) * (a / c) + a * a; }
+
+// A denormal that was flushed would never grow.
+BOTH float shrinksAndGrows(float a, float b) {
+  float sum = 0, x = a;
+  for (int turn = int(fabsf(b) < 8) * 40; turn > 0; turn--) sum += (x *= 0.0625f) * b;
+  if (x != 0)
+    while (fabsf(x) < 1) x *= 1024;
+  return x + sum;
+}
+
+// Each thread reads back its own two floats, in a loop whose length the compiler does not know.
+__device__ float tiled(float a, float b, float c) {
+  __shared__ float tile[128][2];
+  tile[threadIdx.x][0] = a;
+  tile[threadIdx.x][1] = b;
+  __syncthreads();
+  float sum = -0.0f;
+  for (unsigned k = 0; k <= gridDim.y; k++) sum += tile[threadIdx.x][k] * c;
+  return sum;
+}
+
+BOTH int limits(float a) {
+  return (a < 1.5f) + 2 * (a <= 2.0f) + 4 * (a > -3.0f) + 8 * (a >= 0.5f) + 16 * (a < 0x1p-100f) + 32 * (a >= -3e38f);
+}
+
+BOTH float clamped(float a, float b) {
+  return b < 0 ? (a > 3.0f ? 3.0f : a) : b > 1 ? (a < -2.0f ? -2.0f : a) : a <= 1.0f ? a : 1.0f;
+}
+BOTH float larger(float a, float b, float c) { return (a * c < b * c ? b * c : a * c) * 2.0f * 0.5f; }
+
 // Each row is a name, the types of the operands a, b and c and of the result, the error, and the value on each side.
 // clang-format off
 #define OPERATIONS(ROW) \
@@ -98,6 +142,18 @@ float kahanStep(float a, float b) {
   ROW(multiply, float, float, 0, a * b, a * b) \
   ROW(timesZero, float, float, 0, a * 0.0f + (b - b), a * 0.0f + (b - b)) \
   ROW(lostPart, float, float, 0, ((a + b) - a) - b, kahanStep(a, b)) \
+  ROW(longProducts, float, float, 0, products(a, b, c), products(a, b, c)) \
+  ROW(longSums, float, float, 0, regroupable(a, b, c), regroupable(a, b, c)) \
+  ROW(noIdentities, float, float, 0, identities(a, b, c, blockDim.y - 1), identities(a, b, c, 0)) \
+  ROW(smallConstants, float, float, 0, polynomial(a, b), polynomial(a, b)) \
+  ROW(longFused, float, float, 0, fusedRow(a, b, c), fusedRow(a, b, c)) \
+  ROW(longChoices, float, float, 0, choices(a, b, c), choices(a, b, c)) \
+  ROW(loops, float, float, 0, shrinksAndGrows(a, b), shrinksAndGrows(a, b)) \
+  ROW(throughTile, float, float, 0, tiled(a, b, c), a * c + b * c) \
+  ROW(zeroTest, float, int, 0, (a * b != 0) + 2 * (a / (b + c) == 0), (a * b != 0) + 2 * (a / (b + c) == 0)) \
+  ROW(nearLimits, float, int, 0, limits(a), limits(a)) \
+  ROW(clamps, float, float, 0, clamped(a, b), clamped(a, b)) \
+  ROW(largerZero, float, float, 0, larger(a, b, c), larger(a, b, c)) \
   ROW(divide, float, float, 0, a / b, a / b) \
   ROW(root, float, float, 0, sqrtf(a), sqrtf(a)) \
   ROW(fused, float, float, 0, fmaf(a, b, c), fmaf(a, b, c)) \
@@ -131,6 +187,9 @@ float kahanStep(float a, float b) {
   ROW(highProducts, u64, u64, 0, __umul64hi(a, b) + 3ull * __mul64hi(a, c), \
       u64(__int128_t(__uint128_t(a) * b >> 64)) + 3 * u64(__int128_t(i64(a)) * i64(c) >> 64)) \
   ROW(inverseRoot, float, float, 2, rsqrtf(a), 1 / sqrtl(a)) \
+  ROW(quickInverseRoot, float, float, 2, rsqrtf(-(-a * 2 * 0.5f) * 2), 1 / sqrtl(a * 2 * 0.5f * 2)) \
+  ROW(quickExponential, float, float, 2, expf(-(-a * 2 * 0.5f) * 2), expl(a * 2 * 0.5f * 2)) \
+  ROW(quickLogarithm, float, float, 1, logf(-(-a * 2 * 0.5f) * 2), logl(a * 2 * 0.5f * 2)) \
   ROW(hypotenuse, float, float, 3, hypotf(a, b), hypotl(a, b)) \
   ROW(exponential, float, float, 2, expf(a), expl(a)) \
   ROW(powerOfTwo, float, float, 2, exp2f(a), exp2l(a)) \

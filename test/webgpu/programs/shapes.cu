@@ -26,3 +26,8 @@ __global__ void oddLanes(int* values) {
 __global__ void walk(const Cell* cell, long long* total) {
   for (; cell; cell = cell->next) *total += cell->weight;
 }
+
+__global__ void radii(const float* x, const float* y, float* out, int width, int height) {
+  const float a = threadIdx.x < width ? x[threadIdx.x] : 0, b = threadIdx.y < height ? y[threadIdx.y] : 0;
+  out[threadIdx.y * blockDim.x + threadIdx.x] = sqrtf((a - 1) * (a - 1) + b * b);
+}
