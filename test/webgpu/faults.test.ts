@@ -35,7 +35,7 @@ test.each([
   ["foreign", "cudaSuccess 0", /note: a launch of kernel 'store' runs on the CPU: .* no allocation/],
   ["shared", "cudaSuccess 7", /note: a launch of kernel 'useShared' runs on the CPU: .*workgroup storage/],
 ])("%s gives %s and one line, and the device works after a reset", async (scenario, result, line) => {
-  const { status, stdout, stderr } = await run(program, [scenario]);
+  const { status, stdout, stderr } = await run(program, [scenario], { env: { CUPBOP_THREADS: "4" } });
   expect({ status, stdout }).toEqual({ status: 0, stdout: `${result}\n${recovery}` });
   expect(stderr.trimEnd().split("\n")).toEqual([expect.stringMatching(line)]);
 });

@@ -26,8 +26,9 @@ async function loadDawn(): Promise<Dawn> {
   }
 }
 
-function requestAdapter(dawn: Dawn, options: string[] = []): Promise<GPUAdapter | null> {
-  const instance = dawn.create(options);
+/** Validation is off for the sake of slots.ts and pipelines.ts, which go beyond what WebGPU allows. */
+function requestAdapter(dawn: Dawn, ...toggles: readonly string[]): Promise<GPUAdapter | null> {
+  const instance = dawn.create([`enable-dawn-features=${["skip_validation", ...toggles].join()}`]);
   instances.push(instance);
   return instance.requestAdapter({ powerPreference: "high-performance" });
 }
@@ -37,7 +38,7 @@ function requestAdapter(dawn: Dawn, options: string[] = []): Promise<GPUAdapter 
  * shared memory can double a kernel's time. Without them a GPU behaves as under CUDA, but a software driver could crash.
  */
 async function requestSystemAdapter(dawn: Dawn): Promise<GPUAdapter | null> {
-  const adapter = await requestAdapter(dawn, ["enable-dawn-features=disable_robustness,disable_workgroup_init"]);
+  const adapter = await requestAdapter(dawn, "disable_robustness", "disable_workgroup_init");
   return adapter?.info.isFallbackAdapter ? requestAdapter(dawn) : adapter;
 }
 
@@ -83,4 +84,14 @@ export function requestDevice(adapter: GPUAdapter): Promise<GPUDevice> {
     requiredFeatures: hasWarpSubgroups(adapter) ? ["subgroups"] : [],
     requiredLimits: Object.fromEntries(raised.map((limit) => [limit, adapter.limits[limit]])),
   });
+}
+
+/** Gives what `create` makes, or the reason if the adapter refuses. */
+export async function attempt<Made extends object>(gpu: GPUDevice, create: () => Made): Promise<Made | string> {
+  const filters = ["validation", "out-of-memory", "internal"] as const;
+  for (const filter of filters) gpu.pushErrorScope(filter);
+  const made = create();
+  const errors = await Promise.all(filters.map(() => gpu.popErrorScope()));
+  const error = errors.findLast((each) => each !== null);
+  return error ? error.message.split("\n", 1).join("") : made;
 }

@@ -1,209 +1,257 @@
-// Carries out a program's commands on a WebGPU device, in their order. Launches and copies gather in one command buffer
-// until `submit`. Each submission ends by copying the fault record to where it can be read, so that waiting for the GPU
-// and learning of a fault are one step.
+// Carries out a program's commands on a WebGPU device, in their order. Waiting for the GPU and learning of a fault are
+// one step. A short wait for a few bytes watches the last batch's report, and any other maps a buffer.
 
-import { faultSize, largestPayload } from "./protocol.js";
-import { inlinedSize } from "./shader-size.js";
+import { attempt } from "./adapter.js";
+import { Batches, type Resources } from "./batches.js";
+import { Pipelines } from "./pipelines.js";
+import { faultSize, largestPayload, noBytes } from "./protocol.js";
+import {
+  createLiveSlots,
+  launchWindow,
+  type LiveSlot,
+  type Place,
+  reportSize,
+  slotSize,
+  startOf,
+  within,
+} from "./slots.js";
 
-/** Each launch sees this much of the uniform buffer, from its own offset. */
-const launchWindow = 8192;
-/** It also bounds a command buffer, so that the GPU starts on a long row of launches before the last has come. */
-const uniformsSize = 1 << 15;
-/** For larger writes Dawn keeps allocating buffers of its own, and freeing one delays a later launch by a millisecond. */
-const largestQueuedWrite = 1 << 16;
-/** Mesa's takes several seconds over one of this size. */
-const largestSoftwareShader = 80_000;
-const uniformAlignment = 256;
-/** The places of `gridDim` and `firstBlock` in a launch's uniforms. */
-const [gridDimOffset, firstBlockOffset] = [0, 16];
+/** The words at which a launch's uniforms have `gridDim` and `firstBlock`. */
+const [gridDimWord, firstBlockWord] = [0, 4];
+/** A lost device reports nothing, and only the event loop hears of it. */
+const watchMilliseconds = 5;
+/** Reading the clock makes garbage. */
+const looksPerClock = 256;
+const trialRounds = 16;
+/** Dawn takes half a millisecond to make each command pool, and keeps as many as have ever been in use at once. */
+const commandPools = 6;
 
-const roundUp = (size: number, unit: number): number => Math.ceil(size / unit) * unit;
+/** The bytes last only for the call. There is no fault record unless it may hold a fault. */
+type Reader = (bytes: Uint8Array, fault?: Uint8Array) => void;
 
-export interface Readout {
-  readonly fault: Uint8Array;
-  readonly bytes: Uint8Array;
-}
-
-export class Device {
-  private readonly bindings: GPUBindGroupLayout;
-  private readonly layout: GPUPipelineLayout;
-  private readonly uniforms: GPUBuffer;
-  private readonly fault: GPUBuffer;
+export class Device implements Resources {
+  readonly pipelines: Pipelines;
+  readonly fault: GPUBuffer;
+  memory: GPUBuffer;
   private readonly readback: GPUBuffer;
   private readonly staging: GPUBuffer;
   private readonly scratch: GPUBuffer;
   private readonly widestDispatch: number;
-  private memory: GPUBuffer;
-  private bindGroup: GPUBindGroup;
-  private readonly pipelines = new Map<number, GPUComputePipeline>();
-  private readonly modules = new Map<string, GPUShaderModule>();
+  private readonly bindGroups = new Map<GPUBuffer, GPUBindGroup>();
+  private batches: Batches;
 
-  private readonly stagedUniforms = Buffer.alloc(uniformsSize);
-  private stagedSize = 0;
-  private encoder: GPUCommandEncoder | undefined;
-  private pass: GPUComputePassEncoder | undefined;
+  static async open(gpu: GPUDevice): Promise<Device> {
+    const device = new Device(gpu, await createLiveSlots(gpu));
+    if (!(await device.hasWorkingSlots())) device.batches = new Batches(gpu, device, []);
+    await device.makeCommandPools();
+    return device;
+  }
 
-  constructor(private readonly gpu: GPUDevice) {
-    const { UNIFORM, STORAGE, COPY_SRC, COPY_DST, MAP_READ, MAP_WRITE } = GPUBufferUsage;
-    const buffers = [{ type: "uniform", hasDynamicOffset: true }, { type: "storage" }, { type: "storage" }] as const;
-    const entries = buffers.map((buffer, binding) => ({ binding, buffer, visibility: GPUShaderStage.COMPUTE }));
-    this.bindings = gpu.createBindGroupLayout({ entries });
-    this.layout = gpu.createPipelineLayout({ bindGroupLayouts: [this.bindings] });
-    this.uniforms = gpu.createBuffer({ size: uniformsSize, usage: UNIFORM | COPY_DST });
+  private constructor(
+    private readonly gpu: GPUDevice,
+    slots: LiveSlot[],
+  ) {
+    const { STORAGE, COPY_SRC, COPY_DST, MAP_READ, MAP_WRITE } = GPUBufferUsage;
+    // Dawn validates everything once it has refused a buffer, such as that of the slots.
+    this.pipelines = new Pipelines(gpu, slots.length > 0);
     this.fault = gpu.createBuffer({ size: faultSize, usage: STORAGE | COPY_SRC | COPY_DST });
     this.readback = gpu.createBuffer({ size: faultSize + largestPayload + 4, usage: MAP_READ | COPY_DST });
     this.staging = gpu.createBuffer({ size: largestPayload, usage: MAP_WRITE | COPY_SRC });
     this.scratch = gpu.createBuffer({ size: largestPayload, usage: COPY_SRC | COPY_DST });
     this.widestDispatch = gpu.limits.maxComputeWorkgroupsPerDimension;
     this.memory = this.createMemory(4);
-    this.bindGroup = this.bind();
-  }
-
-  /** Gives the reason if the adapter refuses. */
-  async compile(pipeline: number, code: string, overrides: Record<string, number>): Promise<string | undefined> {
-    if (this.gpu.adapterInfo.isFallbackAdapter && inlinedSize(code) > largestSoftwareShader) {
-      return "it is so long that a software driver would take many seconds to compile it";
-    }
-    const constants = Object.fromEntries(
-      Object.entries(overrides).filter(([name]) => code.includes(`override ${name}:`)),
-    );
-    return this.attempt(() => {
-      const module = this.modules.get(code) ?? this.gpu.createShaderModule({ code });
-      this.modules.set(code, module);
-      this.pipelines.set(
-        pipeline,
-        this.gpu.createComputePipeline({ layout: this.layout, compute: { module, constants } }),
-      );
-    });
+    this.batches = new Batches(gpu, this, slots);
   }
 
   /** Gives the reason if the adapter refuses. */
   async reserve(size: number): Promise<string | undefined> {
-    this.submit();
     const old = this.memory;
-    const refusal = await this.attempt(() => (this.memory = this.createMemory(size)));
-    if (refusal !== undefined) return `the GPU has no room for ${size} bytes (${refusal})`;
-    this.commands().copyBufferToBuffer(old, 0, this.memory, 0, old.size);
-    this.submit();
+    const memory = await attempt(this.gpu, () => this.createMemory(size));
+    if (typeof memory === "string") return `the GPU has no room for ${size} bytes (${memory})`;
+    this.batches.add("move", (encoding) => encoding.copy(startOf(memory), startOf(old), old.size));
+    this.batches.submit();
+    this.batches.keepSpares(0);
+    this.bindGroups.clear();
+    this.memory = memory;
     old.destroy();
-    this.bindGroup = this.bind();
     return undefined;
   }
 
-  upload(offset: number, bytes: Uint8Array): Promise<void> | void {
-    if (bytes.length > largestQueuedWrite) return this.stage(offset, bytes.length, (staged) => staged.set(bytes));
-    // The queue's writes come before its next command buffer, and a `read` waits only for command buffers.
-    this.submit();
-    this.gpu.queue.writeBuffer(this.memory, offset, bytes);
-    this.commands();
+  upload(offset: number, words: Uint32Array): Promise<void> | void {
+    const size = words.byteLength;
+    if (size > slotSize) return this.stage(offset, size, (staged) => staged.set(words));
+    const at = this.batches.stage(words);
+    this.batches.add(`upload ${offset} ${at} ${size}`, (encoding) =>
+      encoding.copy(this.at(offset), within(encoding.slot.input, at), size),
+    );
   }
 
   fill(offset: number, size: number, value: number): Promise<void> | void {
-    if (value === 0) return this.commands().clearBuffer(this.memory, offset, size);
-    if (size <= largestQueuedWrite) return this.upload(offset, Buffer.alloc(size, value));
-    return this.stage(offset, size, (staged) => staged.fill(value));
+    if (value === 0) return this.batches.add(`clear ${offset} ${size}`, (each) => each.clear(this.at(offset), size));
+    const word = value * 0x01010101;
+    if (size <= slotSize) return this.upload(offset, new Uint32Array(size / 4).fill(word));
+    return this.stage(offset, size, (staged) => staged.fill(word));
   }
 
   /** WebGPU cannot copy within a buffer. The pieces go in the order that is right for ranges that overlap. */
   copy(to: number, from: number, size: number): void {
     const starts = Array.from({ length: Math.ceil(size / largestPayload) }, (_, piece) => piece * largestPayload);
-    for (const start of to > from ? starts.reverse() : starts) {
-      const length = Math.min(largestPayload, size - start);
-      this.commands().copyBufferToBuffer(this.memory, from + start, this.scratch, 0, length);
-      this.commands().copyBufferToBuffer(this.scratch, 0, this.memory, to + start, length);
-    }
+    if (to > from) starts.reverse();
+    this.batches.add(`copy ${to} ${from} ${size}`, (encoding) => {
+      for (const start of starts) {
+        const length = Math.min(largestPayload, size - start);
+        encoding.copy(startOf(this.scratch), this.at(from + start), length);
+        encoding.copy(this.at(to + start), startOf(this.scratch), length);
+      }
+    });
   }
 
-  launch(number: number, uniforms: Buffer, isSerial: boolean): void {
-    const pipeline = this.pipelines.get(number);
-    if (!pipeline) throw new Error(`pipeline ${number} was never compiled`);
-    const [width = 0, height = 0, depth = 0] = [0, 4, 8].map((axis) => uniforms.readUInt32LE(gridDimOffset + axis));
+  launch(number: number, uniforms: Uint32Array, isSerial: boolean): void {
+    const width = uniforms[gridDimWord] ?? 0;
+    const height = uniforms[gridDimWord + 1] ?? 0;
+    const depth = uniforms[gridDimWord + 2] ?? 0;
     const most = isSerial ? 1 : this.widestDispatch;
     for (let z = 0; z < depth; z += most) {
       for (let y = 0; y < height; y += most) {
         for (let x = 0; x < width; x += most) {
-          const pass = this.bindLaunch(uniforms, [x, y, z]);
-          pass.setPipeline(pipeline);
-          pass.dispatchWorkgroups(Math.min(most, width - x), Math.min(most, height - y), Math.min(most, depth - z));
+          uniforms[firstBlockWord] = x;
+          uniforms[firstBlockWord + 1] = y;
+          uniforms[firstBlockWord + 2] = z;
+          this.dispatch(
+            number,
+            uniforms,
+            Math.min(most, width - x),
+            Math.min(most, height - y),
+            Math.min(most, depth - z),
+          );
         }
       }
     }
   }
 
+  /** For when no more commands are coming for a while. */
   submit(): void {
-    if (!this.encoder) return;
-    const encoder = this.commands();
-    encoder.copyBufferToBuffer(this.fault, 0, this.readback, 0, faultSize);
-    if (this.stagedSize > 0) this.gpu.queue.writeBuffer(this.uniforms, 0, this.stagedUniforms, 0, this.stagedSize);
-    this.gpu.queue.submit([encoder.finish()]);
-    this.encoder = undefined;
-    this.stagedSize = 0;
+    this.batches.submit();
   }
 
-  /** Waits for all work, and hands `use` the fault record and some bytes of memory, which last only for that call. */
-  async read(offset: number, size: number, use: (readout: Readout) => void): Promise<void> {
+  /** Does some microseconds of work that may save time later, and says whether there was any. */
+  prepare(): boolean {
+    return this.batches.prepare();
+  }
+
+  /** Whether all work is soon over, and without a fault. */
+  endsSoon(): boolean {
+    const slot = this.report(0, 0);
+    return slot !== undefined && this.watch(slot) && !slot.hasFaulted;
+  }
+
+  /** Waits for all work, and hands some bytes of memory to `use`. */
+  read(offset: number, size: number, use: Reader): Promise<void> | void {
     const lead = offset % 4;
-    const length = roundUp(lead + size, 4);
-    if (size > 0) this.commands().copyBufferToBuffer(this.memory, offset - lead, this.readback, faultSize, length);
-    this.submit();
-    await this.readback.mapAsync(GPUMapMode.READ, 0, faultSize + length);
-    const mapped = new Uint8Array(this.readback.getMappedRange(0, faultSize + length));
+    const length = 4 * Math.ceil((lead + size) / 4);
+    const slot = length < reportSize ? this.report(offset - lead, length) : undefined;
+    if (slot && this.watch(slot) && !slot.hasFaulted) return use(size > 0 ? slot.memory(lead, size) : noBytes);
+    return this.readByMapping(offset - lead, length, (words, fault) => use(words.subarray(lead, lead + size), fault));
+  }
+
+  bindGroupFor(uniforms: GPUBuffer): GPUBindGroup {
+    const known = this.bindGroups.get(uniforms);
+    if (known) return known;
+    const inputView = this.pipelines.hasInputView ? [this.memory] : [];
+    const others = [this.memory, this.fault, ...inputView].map((buffer) => ({ buffer }));
+    const resources = [{ buffer: uniforms, size: launchWindow }, ...others];
+    const entries = resources.map((resource, binding) => ({ binding, resource }));
+    const group = this.gpu.createBindGroup({ layout: this.pipelines.bindings, entries });
+    this.bindGroups.set(uniforms, group);
+    return group;
+  }
+
+  private dispatch(number: number, uniforms: Uint32Array, x: number, y: number, z: number): void {
+    const pipeline = this.pipelines.get(number);
+    this.batches.makeRoomForLaunch();
+    const at = this.batches.stage(uniforms);
+    this.batches.add(
+      `launch ${number} ${at} ${x} ${y} ${z}`,
+      (encoding) => encoding.dispatch(pipeline, at, x, y, z),
+      true,
+    );
+  }
+
+  /** Submits all work, with some words of memory in its report. */
+  private report(offset: number, length: number): LiveSlot | undefined {
+    if (length > 0) this.batches.add(`show ${offset} ${length}`, (each) => each.report(4, this.at(offset), length));
+    return this.batches.submitForWait(length / 4);
+  }
+
+  /** Whether its report arrives soon. */
+  private watch(slot: LiveSlot): boolean {
+    const deadline = performance.now() + watchMilliseconds;
+    for (let look = 1; !slot.hasArrived(); look++) {
+      this.batches.prepare();
+      if (look % looksPerClock === 0 && performance.now() > deadline) return false;
+    }
+    return true;
+  }
+
+  private async readByMapping(offset: number, length: number, use: Reader): Promise<void> {
+    const { batches, readback, fault } = this;
+    batches.add(`read ${offset} ${length}`, (encoding) => {
+      encoding.copy(startOf(readback), startOf(fault), faultSize);
+      if (length > 0) encoding.copy({ buffer: readback, offset: faultSize }, this.at(offset), length);
+    });
+    batches.submitForWait(0);
+    await readback.mapAsync(GPUMapMode.READ, 0, faultSize + length);
+    batches.settle();
+    const mapped = new Uint8Array(readback.getMappedRange(0, faultSize + length));
     const hasFaulted = mapped[0] !== 0;
-    use({ fault: mapped.subarray(0, faultSize), bytes: mapped.subarray(faultSize + lead, faultSize + lead + size) });
-    this.readback.unmap();
-    if (hasFaulted) this.commands().clearBuffer(this.fault);
+    use(mapped.subarray(faultSize), mapped.subarray(0, faultSize));
+    readback.unmap();
+    if (hasFaulted) batches.add("clear fault", (encoding) => encoding.clear(startOf(fault), faultSize));
+  }
+
+  /** Whether words get through live slots to the GPU and back, as they need not where caches are not coherent. */
+  private async hasWorkingSlots(): Promise<boolean> {
+    for (let round = 1; round <= trialRounds; round++) {
+      await this.fill(0, 4, round);
+      const slot = this.report(0, 4);
+      await this.gpu.queue.onSubmittedWorkDone();
+      if (!slot?.hasArrived() || slot.memory(0, 4).some((byte) => byte !== round)) return false;
+    }
+    return true;
+  }
+
+  /** Each batch outlasts the submission of the next. */
+  private makeCommandPools(): Promise<undefined> {
+    for (let pool = 0; pool < (this.gpu.adapterInfo.isFallbackAdapter ? 0 : commandPools); pool++) {
+      this.batches.add("delay", (encoding) => {
+        for (let turn = 0; turn < 4; turn++)
+          encoding.copy(startOf(this.scratch), startOf(this.staging), largestPayload);
+      });
+      this.batches.submit();
+    }
+    return this.gpu.queue.onSubmittedWorkDone();
   }
 
   /** Has `write` fill the staging buffer, and copies that to memory as often as the size needs. */
-  private async stage(offset: number, size: number, write: (staged: Uint8Array) => void): Promise<void> {
+  private async stage(offset: number, size: number, write: (staged: Uint32Array) => void): Promise<void> {
     const length = Math.min(size, largestPayload);
     await this.staging.mapAsync(GPUMapMode.WRITE, 0, length);
-    write(new Uint8Array(this.staging.getMappedRange(0, length)));
+    write(new Uint32Array(this.staging.getMappedRange(0, length)));
     this.staging.unmap();
-    for (let done = 0; done < size; done += length) {
-      this.commands().copyBufferToBuffer(this.staging, 0, this.memory, offset + done, Math.min(length, size - done));
-    }
-    this.submit();
+    this.batches.add(`stage ${offset} ${size}`, (encoding) => {
+      for (let done = 0; done < size; done += length) {
+        encoding.copy(this.at(offset + done), startOf(this.staging), Math.min(length, size - done));
+      }
+    });
+    this.batches.submit();
   }
 
-  private bindLaunch(uniforms: Buffer, firstBlock: readonly number[]): GPUComputePassEncoder {
-    if (this.stagedSize + launchWindow > uniformsSize) this.submit();
-    this.stagedUniforms.set(uniforms, this.stagedSize);
-    firstBlock.forEach((first, axis) =>
-      this.stagedUniforms.writeUInt32LE(first, this.stagedSize + firstBlockOffset + 4 * axis),
-    );
-    const pass = (this.pass ??= this.commands().beginComputePass());
-    pass.setBindGroup(0, this.bindGroup, [this.stagedSize]);
-    this.stagedSize += roundUp(uniforms.length, uniformAlignment);
-    return pass;
-  }
-
-  /** The encoder, outside any pass. */
-  private commands(): GPUCommandEncoder {
-    this.pass?.end();
-    this.pass = undefined;
-    return (this.encoder ??= this.gpu.createCommandEncoder());
-  }
-
-  private async attempt(step: () => void): Promise<string | undefined> {
-    const filters = ["validation", "out-of-memory", "internal"] as const;
-    for (const filter of filters) this.gpu.pushErrorScope(filter);
-    step();
-    const errors = await Promise.all(filters.map(() => this.gpu.popErrorScope()));
-    return errors
-      .findLast((error) => error !== null)
-      ?.message.split("\n", 1)
-      .join("");
+  private at(offset: number): Place {
+    return { buffer: this.memory, offset };
   }
 
   private createMemory(size: number): GPUBuffer {
     const { STORAGE, COPY_SRC, COPY_DST } = GPUBufferUsage;
     return this.gpu.createBuffer({ size, usage: STORAGE | COPY_SRC | COPY_DST });
-  }
-
-  private bind(): GPUBindGroup {
-    const resources = [{ buffer: this.uniforms, size: launchWindow }, { buffer: this.memory }, { buffer: this.fault }];
-    const entries = resources.map((resource, binding) => ({ binding, resource }));
-    return this.gpu.createBindGroup({ layout: this.bindings, entries });
   }
 }

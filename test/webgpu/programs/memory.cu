@@ -40,6 +40,12 @@ __global__ void between(int* begin, int* end, int* optional) {
   for (int* next = begin + threadIdx.x; next < end; next += blockDim.x) *next += optional ? *optional : 1;
 }
 
+__global__ void pick(int* out, const int* first, const int* second) {
+  const int a = first ? first[threadIdx.x] : 1;
+  const int b = second ? second[threadIdx.x] : 2;
+  out[threadIdx.x] = 3 * a + b;
+}
+
 void show(const char* label, const void* memory, int words) {
   std::vector<unsigned> copy(words);
   cudaMemcpy(copy.data(), memory, words * 4, cudaMemcpyDefault);
@@ -133,6 +139,23 @@ void streams() {
   show("streams", pinned, 128);
 }
 
+// The same commands come again with other arguments, and then more of them than there are slots for.
+void repeatedBatches() {
+  int *values, *others;
+  cudaMalloc(&values, 128);
+  cudaMalloc(&others, 128);
+  for (int round = 0; round < 4; round++) {
+    cudaMemcpy(others + 1, &round, 4, cudaMemcpyHostToDevice);
+    pick<<<1, 32>>>(values, round % 2 ? others : nullptr, round / 2 ? values : nullptr);
+    for (int turn = 0; turn < (round == 3 ? 7000 : 20); turn++) add<<<1, 32>>>(others, 32, round ^ turn);
+    show("repeated", values, 32);
+    show("added", others, 32);
+  }
+  const int awaited = 0x7fa5c3e1;
+  cudaMemcpy(values, &awaited, 4, cudaMemcpyHostToDevice);
+  show("the word that stands for no report yet", values, 2);
+}
+
 // Together they are more than a software adapter binds, so they take turns.
 void manyAllocations() {
   const int count = 12 << 20;
@@ -146,6 +169,7 @@ int main() {
   copiesAndFills();
   exposedMemory();
   streams();
+  repeatedBatches();
   manyAllocations();
   cudaDeviceReset();
   unsigned* total;

@@ -6,11 +6,13 @@
 
 #include "../errors.h"
 #include "../mutex.h"
+#include "../scheduler.h"
 
 namespace __cupbop::webgpu {
 namespace {
 
 constexpr size_t largestPayload = 4 * os::MiB;
+constexpr const char* protocolFlag = "--protocol=2";
 constexpr const char* processEnded = "the process that drives the GPU has ended";
 
 enum class Verdict : uint32_t { done, refused, lost };
@@ -32,8 +34,8 @@ struct Channel::Request {
 bool Channel::open(DeviceProgram program) {
   std::string reason;
   for (const char* flag : {static_cast<const char*>(nullptr), "--software"}) {
-    const char* const installed[] = {program.node, program.script, flag, nullptr};
-    const char* const onPath[] = {"cupbop-webgpu", flag, nullptr};
+    const char* const installed[] = {program.node, program.script, protocolFlag, flag, nullptr};
+    const char* const onPath[] = {"cupbop-webgpu", protocolFlag, flag, nullptr};
     const bool isStarted =
         (program.script && os::isReadable(program.script) && child_.start(installed)) || child_.start(onPath);
     reason = isStarted ? receive(&adapter_) : "cannot start cupbop-webgpu, which drives the GPU: put it on PATH";
@@ -51,6 +53,11 @@ void Channel::close(cudaError_t error, const std::string& reason) {
 
 void Channel::send(Request request, const void* payload) {
   isBusy_ = true;
+  // Every request leaves room for this one.
+  if (request.command != Command::rewind && !child_.hasRoomFor(2 * sizeof request + request.payloadSize)) {
+    send({Command::rewind, 0, {}});
+    receive();
+  }
   if (isOpen() && !child_.send(&request, sizeof request, payload, request.payloadSize))
     close(cudaErrorLaunchFailure, processEnded);
 }
@@ -61,6 +68,7 @@ std::string Channel::receive(void* payload) {
   Answer answer;
   std::string reason;
   bool isWhole = child_.receive(&answer, sizeof answer);
+  child_.emptyMailbox();
   if (isWhole && answer.verdict != Verdict::done) {
     reason.resize(answer.payloadSize);
     payload = reason.data();
@@ -76,8 +84,11 @@ std::string Channel::receive(void* payload) {
   return reason;
 }
 
-std::string Channel::compile(uint32_t pipeline, const char* text, Extent block, uint32_t dynamicShared) {
-  send({Command::compile, uint32_t(strlen(text)), {pipeline, block.x, block.y, block.z, dynamicShared}}, text);
+std::string Channel::compile(uint32_t pipeline, const char* text, Extent block, uint32_t dynamicShared,
+                             bool hasSteadyInputs) {
+  const size_t size = strlen(text);
+  if (size > largestPayload) return "it is so long that no driver would compile it";
+  send({Command::compile, uint32_t(size), {pipeline, block.x, block.y, block.z, dynamicShared, hasSteadyInputs}}, text);
   return receive();
 }
 
@@ -111,10 +122,22 @@ void Channel::launch(uint32_t pipeline, bool isSerial, const void* uniforms, siz
   send({Command::launch, uint32_t(size), {pipeline, isSerial}}, uniforms);
 }
 
+// It spins, which needs a core for each process and one for the driver.
+bool Channel::endsSoon() {
+  if (coreCount() <= 2 || !isOpen()) return false;
+  child_.forgetEnding();
+  send({Command::watch, 0, {}});
+  return isOpen() && child_.seesCleanEnding();
+}
+
 void Channel::drain() {
   if (!isBusy_) return;
-  send({Command::drain, 0, {}});
-  receive();
+  if (endsSoon()) {
+    child_.emptyMailbox();
+  } else {
+    send({Command::download, 0, {}});
+    receive();
+  }
   isBusy_ = false;
 }
 

@@ -33,7 +33,7 @@ class Channel {
   void abandon() { child_.abandon(); }
 
   // Gives the reason if the adapter refuses, and otherwise nothing.
-  std::string compile(uint32_t pipeline, const char* text, Extent block, uint32_t dynamicShared);
+  std::string compile(uint32_t pipeline, const char* text, Extent block, uint32_t dynamicShared, bool hasSteadyInputs);
   // Grows the buffer, keeping its bytes.
   bool reserve(uint32_t size);
 
@@ -50,12 +50,14 @@ class Channel {
   Fault takeFault();
 
  private:
-  enum class Command : uint32_t { compile, reserve, upload, download, fill, copy, launch, drain };
+  enum class Command : uint32_t { compile, reserve, upload, download, fill, copy, launch, watch, rewind };
   struct Request;
 
   void send(Request request, const void* payload = nullptr);
   // Puts the answer's bytes in `payload`. Gives the reason if the command was refused or the channel has closed.
   std::string receive(void* payload = nullptr);
+  // Whether all work is soon over, and without a fault.
+  bool endsSoon();
   void close(cudaError_t error, const std::string& reason);
 
   os::Child child_;

@@ -137,7 +137,7 @@ class Gpu final : public Accelerator {
     if (request.objection()) return request.objection();
     if (kernels_[&grid.function].hasFailedTrial) return unknownMemory;
     if (!mirrors_.fit(request.uses())) return "its memory is more than the adapter can bind at once";
-    const std::string& refusal = pipelineFor(grid).refusal;
+    const std::string& refusal = pipelineFor(grid, request).refusal;
     return refusal.empty() ? nullptr : refusal.c_str();
   }
 
@@ -151,7 +151,7 @@ class Gpu final : public Accelerator {
   void launch(const Grid& grid, const Request& request) {
     const Shader& shader = *grid.function.shader;
     if (shader.hasWidePointers) sendTable(request.table(mirrors_));
-    const uint32_t pipeline = pipelineFor(grid).number;
+    const uint32_t pipeline = pipelineFor(grid, request).number;
     const std::vector<uint32_t> uniforms = request.uniforms(mirrors_, pipeline);
     channel_.launch(pipeline, shader.isSerial, uniforms.data(), uniforms.size() * sizeof uniforms[0]);
   }
@@ -174,16 +174,17 @@ class Gpu final : public Accelerator {
     return false;
   }
 
-  const Pipeline& pipelineFor(const Grid& grid) {
+  const Pipeline& pipelineFor(const Grid& grid, const Request& request) {
+    const bool isSteady = request.hasSteadyInputs();
     const Extent block = grid.blockSize;
     const auto [entry, isNew] =
-        pipelines_.try_emplace({&grid.function, block.x, block.y, block.z, dynamicSharedOf(grid)});
+        pipelines_.try_emplace({&grid.function, block.x, block.y, block.z, dynamicSharedOf(grid), isSteady});
     if (isNew) {
       const Shader& shader = *grid.function.shader;
       const char* text = shader.subgroupText && channel_.adapter().hasWarpSubgroups ? shader.subgroupText : shader.text;
       const uint32_t number = functions_.size();
       functions_.push_back(&grid.function);
-      entry->second = {number, channel_.compile(number, text, block, dynamicSharedOf(grid))};
+      entry->second = {number, channel_.compile(number, text, block, dynamicSharedOf(grid), isSteady)};
     }
     return entry->second;
   }
@@ -205,7 +206,7 @@ class Gpu final : public Accelerator {
   DeviceProgram program_ = {};
   Channel channel_;
   Mirrors mirrors_{channel_};
-  std::map<std::tuple<const Function*, unsigned, unsigned, unsigned, uint32_t>, Pipeline> pipelines_;
+  std::map<std::tuple<const Function*, unsigned, unsigned, unsigned, uint32_t, bool>, Pipeline> pipelines_;
   // The kernel of each pipeline.
   std::vector<const Function*> functions_;
   std::vector<uint32_t> table_;

@@ -7,6 +7,7 @@
 #include <signal.h>
 #include <spawn.h>
 #include <stdio.h>
+#include <string.h>
 #include <sys/mman.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
@@ -17,15 +18,30 @@
 extern char** environ;
 
 namespace __cupbop::os {
+
+// As src/runtime/webgpu/protocol.ts describes it.
+struct Mailbox {
+  Word written, wantsWaking, ending;
+  char messages[Child::mailboxCapacity];
+};
+
 namespace {
 
-constexpr int childSocket = 3, childCounter = 4;
-// Most answers come sooner than a sleeping thread wakes.
-constexpr uint64_t answerSpinMicroseconds = 2000;
+constexpr int childSocket = 3, childMailbox = 4;
+constexpr uint32_t noEnding = 0, cleanEnding = 1;
+
+// Most answers come sooner than a sleeping thread wakes. The child may have been woken on this very core.
+template <class Done> bool spinBriefly(Done done) {
+  return spinUntil(2000, [&] {
+    if (done()) return true;
+    yieldCore();
+    return false;
+  });
+}
 
 // A program may have closed its standard streams, and would take a descriptor with one of their numbers for its own.
 int movedAside(int descriptor) {
-  const int moved = fcntl(descriptor, F_DUPFD_CLOEXEC, childCounter + 1);
+  const int moved = fcntl(descriptor, F_DUPFD_CLOEXEC, childMailbox + 1);
   close(descriptor);
   return moved;
 }
@@ -46,17 +62,17 @@ constexpr int socketType = SOCK_STREAM | SOCK_CLOEXEC;
 int makeNamelessFile() { return memfd_create("cupbop-webgpu", MFD_CLOEXEC); }
 #endif
 
-Word* mapWord(int file) {
-  if (ftruncate(file, sizeof(Word)) != 0) return nullptr;
-  void* word = mmap(nullptr, sizeof(Word), PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
-  return word == MAP_FAILED ? nullptr : static_cast<Word*>(word);
+Mailbox* mapMailbox(int file) {
+  if (ftruncate(file, sizeof(Mailbox)) != 0) return nullptr;
+  void* mailbox = mmap(nullptr, sizeof(Mailbox), PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
+  return mailbox == MAP_FAILED ? nullptr : static_cast<Mailbox*>(mailbox);
 }
 
-bool spawn(pid_t& process, const char* const* arguments, int socket, int counter) {
+bool spawn(pid_t& process, const char* const* arguments, int socket, int mailbox) {
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
   posix_spawn_file_actions_adddup2(&actions, socket, childSocket);
-  posix_spawn_file_actions_adddup2(&actions, counter, childCounter);
+  posix_spawn_file_actions_adddup2(&actions, mailbox, childMailbox);
   for (int stream = 0; stream < childSocket; stream++)
     posix_spawn_file_actions_addopen(&actions, stream, "/dev/null", O_RDWR, 0);
   posix_spawnattr_t attributes;
@@ -78,31 +94,38 @@ bool Child::start(const char* const* arguments) {
   if (socketpair(AF_UNIX, socketType, 0, ends) != 0) return false;
   socket_ = movedAside(ends[0]);
   const int other = movedAside(ends[1]);
-  const int counter = movedAside(makeNamelessFile());
-  sent_ = mapWord(counter);
-  if (!isStarted() || !sent_ || !spawn(process_, arguments, other, counter)) abandon();
+  const int mailbox = movedAside(makeNamelessFile());
+  mailbox_ = mapMailbox(mailbox);
+  if (!isStarted() || !mailbox_ || !spawn(process_, arguments, other, mailbox)) abandon();
   close(other);
-  close(counter);
+  close(mailbox);
   return isStarted();
 }
 
+bool Child::hasRoomFor(size_t size) const { return size <= mailboxCapacity - used_; }
+
 bool Child::send(const void* head, size_t headSize, const void* tail, size_t tailSize) {
-  ++*sent_;
-  iovec parts[] = {{const_cast<void*>(head), headSize}, {const_cast<void*>(tail), tailSize}};
-  msghdr message = {};
-  message.msg_iov = parts;
-  message.msg_iovlen = 2;
-  while (parts[0].iov_len + parts[1].iov_len > 0) {
-    ssize_t sent = sendmsg(socket_, &message, MSG_NOSIGNAL);
-    if (sent < 0 && errno == EINTR) continue;
-    if (sent < 0) return false;
-    for (iovec& part : parts) {
-      const size_t taken = lesser<size_t>(sent, part.iov_len);
-      part = {static_cast<char*>(part.iov_base) + taken, part.iov_len - taken};
-      sent -= taken;
-    }
-  }
+  memcpy(mailbox_->messages + used_, head, headSize);
+  if (tailSize) memcpy(mailbox_->messages + used_ + headSize, tail, tailSize);
+  const size_t size = roundUp(headSize + tailSize, sizeof(Word));
+  memset(mailbox_->messages + used_ + headSize + tailSize, ' ', size - headSize - tailSize);
+  used_ += size;
+  mailbox_->written = used_ + lap_;
+  if (!mailbox_->wantsWaking || !mailbox_->wantsWaking.exchange(0)) return true;
+  while (::send(socket_, "", 1, MSG_NOSIGNAL) < 0)
+    if (errno != EINTR) return false;
   return true;
+}
+
+void Child::emptyMailbox() {
+  if (used_) lap_ ^= 1;
+  used_ = 0;
+}
+
+void Child::forgetEnding() { mailbox_->ending = noEnding; }
+
+bool Child::seesCleanEnding() const {
+  return spinBriefly([&] { return mailbox_->ending != noEnding; }) && mailbox_->ending == cleanEnding;
 }
 
 bool Child::receive(void* bytes, size_t size) {
@@ -112,7 +135,7 @@ bool Child::receive(void* bytes, size_t size) {
     const auto arrived = [&] {
       return (count = recv(socket_, next, end - next, MSG_DONTWAIT)) >= 0 || errno != EAGAIN;
     };
-    if (!hasSpareCore || !spinUntil(answerSpinMicroseconds, arrived)) count = recv(socket_, next, end - next, 0);
+    if (!hasSpareCore || !spinBriefly(arrived)) count = recv(socket_, next, end - next, 0);
     if (count < 0 && errno == EINTR) continue;
     if (count <= 0) return false;
     next += count;
@@ -131,9 +154,10 @@ void Child::stop() {
 
 void Child::abandon() {
   if (isStarted()) close(socket_);
-  if (sent_) munmap(sent_, sizeof(Word));
+  if (mailbox_) munmap(mailbox_, sizeof(Mailbox));
   socket_ = -1;
-  sent_ = nullptr;
+  mailbox_ = nullptr;
+  used_ = lap_ = 0;
 }
 
 bool isReadable(const char* path) { return access(path, R_OK) == 0; }

@@ -57,6 +57,14 @@ bool Request::hasAmbiguousPointer() const {
   });
 }
 
+bool Request::hasSteadyInputs() const {
+  const auto mayChange = [&](const ShaderArgument& argument) {
+    const Use* use = useAt(pointerOf(argument));
+    return use && use->isWritten && !argument.written;
+  };
+  return std::none_of(shader_.arguments, shader_.arguments + shader_.argumentCount, mayChange);
+}
+
 void* Request::pointerOf(const ShaderArgument& argument) const {
   void* pointer = const_cast<void*>(argument.object);
   if (argument.kind == ShaderArgument::pointee)

@@ -14,6 +14,8 @@ class Request {
   // Why the GPU cannot see its memory, or null.
   const char* objection() const { return objection_; }
   const std::vector<Use>& uses() const { return uses_; }
+  // Whether nothing that the kernel only reads through one pointer may be written through another.
+  bool hasSteadyInputs() const;
 
   // These need its mirrors to be in place. The table is for wide pointers: see `locate` in launch.wgsl.
   std::vector<uint32_t> uniforms(const Mirrors& mirrors, uint32_t kernel) const;
