@@ -5,9 +5,7 @@
 import { Failure } from "../../diagnostic.js";
 import { includeFolder } from "../installation.js";
 import type { Options } from "../options.js";
-import type { HostCompiler } from "./host-compiler.js";
-
-type Family = HostCompiler["family"];
+import type { Family } from "./host-compiler.js";
 
 const llvm = (options: string): string[] => options.split(" ").flatMap((option) => ["-mllvm", option]);
 

@@ -5,10 +5,8 @@ import { ccclHeaderFlags } from "../libraries/compiling.js";
 import type { Language, Options } from "../options.js";
 import { checkingFlags, checkingHeaderFlags } from "./checking-flags.js";
 import { holdsToolkitHeaders, isToolkitFolder, isToolkitLibraryFlag } from "./foreign-toolkit.js";
-import type { HostCompiler } from "./host-compiler.js";
+import type { Family } from "./host-compiler.js";
 import { legacyDialectFlags, legacyHeaderFlags, legacySearchFlags } from "./legacy-flags.js";
-
-type Family = HostCompiler["family"];
 
 /** Puts our headers within reach of a source, whether we compile it or the build's own gcc does. */
 export const ownHeaderFlags: readonly string[] = ["-isystem", includeFolder];

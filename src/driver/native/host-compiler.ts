@@ -15,11 +15,13 @@ const advice = "Install g++ or clang++ (on Debian, 'apt install g++'), or name o
 /** These change the machine that the compiler builds for, or its types. */
 const machineFlag = /^(--target=.*|-m32|-f(no-)?(un)?signed-char)$/;
 
+export type Family = "gcc" | "clang";
+
 export interface HostCompiler {
   readonly path: string;
   /** What must come first in each command, as when CXX is "ccache g++". */
   readonly leadingArguments: readonly string[];
-  readonly family: "gcc" | "clang";
+  readonly family: Family;
   /** The system that it builds for. */
   readonly system: System;
   readonly macros: ReadonlyMap<string, string>;

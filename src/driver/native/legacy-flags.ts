@@ -3,9 +3,8 @@
 
 import { includeFolder } from "../installation.js";
 import type { Language } from "../options.js";
-import type { HostCompiler } from "./host-compiler.js";
+import type { Family } from "./host-compiler.js";
 
-type Family = HostCompiler["family"];
 type FlagsFor = Readonly<Record<Family | "both", readonly string[]>>;
 
 /** Old optimisers did not act on these kinds of undefined behaviour. */

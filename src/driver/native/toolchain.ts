@@ -1,7 +1,7 @@
 // The native target: the host's own g++ or clang++, its binutils, and the runtime as a static library.
 
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
-import { basename, dirname, join, relative } from "node:path";
+import { basename } from "node:path";
 import { stripVTControlCharacters } from "node:util";
 import { Failure } from "../../diagnostic.js";
 import { tokenize } from "../../frontend/tokens.js";
@@ -11,6 +11,7 @@ import { scratchFile, scratchFolder } from "../lifetime.js";
 import type { Log } from "../log.js";
 import { readPrerequisites } from "../make-rule.js";
 import type { Cpu, Options, Source } from "../options.js";
+import { contains, foldersOfRivals } from "../paths.js";
 import { checkSourceText } from "../source-file.js";
 import { SourceView } from "../source-view.js";
 import { runTool, ToolFailure, toolFailureOnly, type ToolOutput } from "../tool.js";
@@ -166,12 +167,10 @@ export class NativeToolchain implements Toolchain {
 
   influences(): readonly string[] {
     const read = [...this.dependencies.values()].flat();
-    // A file that appears in one of these folders could be found before the one that was read.
-    const folders = [...flags.searchedFolders(this.options), ...read.filter(libraries.isUsersFile).map(dirname)];
-    const rivals = rivalsOf(read.filter(libraries.isUsersFile), [...new Set(folders)]);
+    const folders = foldersOfRivals(read.filter(libraries.isUsersFile), flags.searchedFolders(this.options));
     const flagFiles = this.options.hostFlags.filter((flag) => flag.startsWith("@")).map((flag) => flag.slice(1));
-    const all = new Set([this.compiler.path, ...flagFiles, ...read, ...folders, ...rivals, ...this.otherInfluences]);
-    return [...all].filter((path) => !isWithin(scratchFolder(), path));
+    const all = new Set([this.compiler.path, ...flagFiles, ...read, ...folders, ...this.otherInfluences]);
+    return [...all].filter((path) => !contains(scratchFolder(), path));
   }
 
   protected readonly buildLibrary: BuildArchive = async (part) => {
@@ -291,16 +290,4 @@ function ruleFlags(rule: string, headers: Options["dependencies"] = "all"): stri
 
 function readRule(rule: string): string[] {
   return existsSync(rule) ? readPrerequisites(readFileSync(rule, "utf8")) : [];
-}
-
-function isWithin(folder: string, path: string): boolean {
-  return !relative(folder, path).startsWith("../");
-}
-
-/** Where else a header might appear that was included with a folder in its name. The listing of a folder misses those. */
-function rivalsOf(headers: readonly string[], folders: readonly string[]): string[] {
-  const names = folders.flatMap((folder) => headers.map((header) => relative(folder, header)));
-  const nested = new Set(names.filter((name) => name.includes("/") && !name.startsWith("../")));
-  const subfolders = new Set([...nested].map(dirname));
-  return folders.flatMap((folder) => [...subfolders].map((subfolder) => join(folder, subfolder)));
 }

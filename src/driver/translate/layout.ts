@@ -1,20 +1,16 @@
 // Decides where the copies of the user's files go. They keep their places relative to one another, so that every
 // #include finds what it found before.
 
-import { dirname, isAbsolute, join, parse, relative, resolve, sep } from "node:path";
+import { dirname, join, parse, relative, resolve } from "node:path";
 import { searchedFolders } from "../native/compiler-flags.js";
 import type { Options, Source } from "../options.js";
+import { contains } from "../paths.js";
 
 export interface Layout {
   /** The relative path of the copy of a file, or of a folder with copied files in it. */
   readonly copyOf: (path: string) => string | undefined;
   /** The relative path of a source's translation, whose extension tells CMake its language. */
   readonly translationOf: (source: Source) => string;
-}
-
-export function contains(folder: string, path: string): boolean {
-  const way = relative(folder, path);
-  return way.split(sep)[0] !== ".." && !isAbsolute(way);
 }
 
 /** `files` are the absolute paths of all sources and of the user's headers. */

@@ -12,13 +12,14 @@ import { includeFolder } from "../installation.js";
 import { scratchFile } from "../lifetime.js";
 import type { Log } from "../log.js";
 import { describesLines, type Options, type Source } from "../options.js";
+import { contains } from "../paths.js";
 import { pinLines } from "../pin-lines.js";
 import { ToolFailure } from "../tool.js";
 import { openToolchain } from "../toolchain.js";
 import { translateUnit, type Unit } from "../unit.js";
 import { carryEdits, findDeparture, type Rewriting } from "./carry-edits.js";
 import { type Files, writeFiles } from "./folder.js";
-import { contains, type Layout } from "./layout.js";
+import type { Layout } from "./layout.js";
 import { rebase } from "./rebase.js";
 
 export interface ReadSource {

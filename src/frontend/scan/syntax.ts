@@ -11,7 +11,7 @@ export interface Span {
 }
 
 export function words(list: string): ReadonlySet<string> {
-  return new Set(list.split(" "));
+  return new Set(list.trim().split(/\s+/));
 }
 
 /** Words whose parenthesised argument says nothing about what is being declared. */

@@ -2,9 +2,10 @@
 // becomes a place; and a class or array is built straight into its destination. Operands go from left to right,
 // except that an assignment starts with its right side.
 
+import { axes } from "../../../ir/block.js";
 import { addressOf, compare, constant, coordinate, integerValue, offset, select, unary } from "../../../ir/build.js";
 import { evaluate } from "../../../ir/evaluate.js";
-import type { Axis, Body, Coordinate, Expression } from "../../../ir/kernel.js";
+import type { Body, Coordinate, Expression } from "../../../ir/kernel.js";
 import type { Type } from "../../../ir/types.js";
 import type { Part, Term, TermOf } from "../semantics/tree.js";
 import { sizeOf } from "../symbols/layout.js";
@@ -28,8 +29,6 @@ import {
   zeroObject,
 } from "./memory.js";
 import { callRuntime } from "./runtime-calls.js";
-
-const axes: readonly Axis[] = ["x", "y", "z"];
 
 export const addressOfTerm = (lowering: Lowering, term: Term): Expression =>
   addressOfPlace(lowering, placeOf(lowering, term));

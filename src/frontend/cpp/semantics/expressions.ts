@@ -1,6 +1,7 @@
 // Reads an expression by precedence climbing, and types it as it goes. Since every name is looked up when it is met,
 // `(T)-x` is a cast and `(v)-x` a subtraction.
 
+import { words } from "../../scan/syntax.js";
 import { contentsOf } from "../symbols/classes.js";
 import { readTypeId, startsTypeId } from "../symbols/declarators.js";
 import { stringTerm } from "../symbols/globals.js";
@@ -20,7 +21,6 @@ import {
   withoutReference,
 } from "../symbols/types.js";
 import { findToken } from "../syntax/skip.js";
-import { wordSet } from "../syntax/source.js";
 import { cast } from "./casts.js";
 import { isCompilerBuiltin, readCompilerBuiltin } from "./compiler-builtins.js";
 import { convert, requireValue } from "./conversions.js";
@@ -39,8 +39,8 @@ const precedences = new Map(
   ),
 );
 
-const assignments = wordSet("= += -= *= /= %= &= |= ^= <<= >>=");
-const prefixes = wordSet("+ - ! ~ * & ++ --");
+const assignments = words("= += -= *= /= %= &= |= ^= <<= >>=");
+const prefixes = words("+ - ! ~ * & ++ --");
 
 const unsupportedWords = new Map([
   ["throw", "it throws an exception"],

@@ -3,6 +3,7 @@
 // what makes 30,000 lines of system headers cheap. Text that the scan cannot follow is recorded as `unreadable` under
 // each name that it might declare, so that no overload or member can be overlooked.
 
+import { words } from "../../scan/syntax.js";
 import {
   afterAngles,
   afterAttributes,
@@ -21,7 +22,7 @@ import {
   scanName,
   typeKeywords,
 } from "./skip.js";
-import { type Range, type Source, wordSet } from "./source.js";
+import { type Range, type Source } from "./source.js";
 
 export type DeclarationKind =
   /** A variable, data member or function. */
@@ -84,7 +85,7 @@ export function isConstrained(source: Source, { templates, start }: Declaration)
   return source.text(first) === "requires";
 }
 
-const accessLabels = wordSet("public private protected");
+const accessLabels = words("public private protected");
 const noModifiers = new Set<string>();
 const plainHead = (start: number): Head => ({ templates: [], start, modifiers: noModifiers, isPublic: true });
 
@@ -256,7 +257,7 @@ function scanSimpleDeclaration(source: Source, first: Head, className: string | 
   }
 }
 
-const declaratorPrefixes = wordSet("* & && const volatile ( ...");
+const declaratorPrefixes = words("* & && const volatile ( ...");
 
 function scanDeclarator(
   source: Source,
@@ -312,7 +313,7 @@ function scanDeclarator(
   return { declaration, end };
 }
 
-const declaratorEnds = wordSet(", ; = { :");
+const declaratorEnds = words(", ; = { :");
 
 /** A brace after a member's name starts its initialiser; the body follows a closing bracket or an ellipsis. */
 function bodyAfterInitializers(source: Source, colon: number): number {

@@ -1,23 +1,24 @@
 // Finds where a piece of syntax ends without knowing what its names mean. Each function takes the position at which
 // the piece starts and returns the one after it.
 
-import { isClosing, type Range, type Source, wordSet } from "./source.js";
+import { words } from "../../scan/syntax.js";
+import { isClosing, type Range, type Source } from "./source.js";
 
-export const typeKeywords = wordSet(`void bool char wchar_t char8_t char16_t char32_t short int long signed unsigned
+export const typeKeywords = words(`void bool char wchar_t char8_t char16_t char32_t short int long signed unsigned
   float double auto __int128 __float128 _Float16 __bf16 _Complex __complex__ __builtin_va_list`);
 
 /** Specifiers that do not name the type. */
-export const modifiers = wordSet(`const volatile static extern inline constexpr consteval constinit typedef friend
+export const modifiers = words(`const volatile static extern inline constexpr consteval constinit typedef friend
   mutable virtual explicit thread_local __global__ __device__ __shared__ __constant__ __managed__`);
 
-export const classKeys = wordSet("struct class union");
+export const classKeys = words("struct class union");
 
 /** Each is followed by a parenthesised operand, and gives a type. */
-export const typeOperators = wordSet(`decltype __typeof__ typeof __underlying_type __decay __add_pointer
+export const typeOperators = words(`decltype __typeof__ typeof __underlying_type __decay __add_pointer
   __add_lvalue_reference __add_rvalue_reference __remove_const __remove_volatile __remove_cv __remove_cvref
   __remove_reference_t __remove_pointer __remove_extent`);
 
-const attributeKeywords = wordSet("__attribute__ alignas __launch_bounds__ __maxnreg__ __cluster_dims__ __align__");
+const attributeKeywords = words("__attribute__ alignas __launch_bounds__ __maxnreg__ __cluster_dims__ __align__");
 
 const keywords = new Set([
   ...typeKeywords,
@@ -25,7 +26,7 @@ const keywords = new Set([
   ...classKeys,
   ...typeOperators,
   ...attributeKeywords,
-  ...wordSet(`enum typename template operator using namespace sizeof alignof new delete throw noexcept this true false
+  ...words(`enum typename template operator using namespace sizeof alignof new delete throw noexcept this true false
     nullptr asm static_assert public private protected requires try && || ! & | ^ ~ != &= |= ^=`),
 ]);
 
@@ -69,7 +70,7 @@ function opensAngles(source: Source, at: number): boolean {
   return true;
 }
 
-const numberTypes = wordSet("int unsigned long size_t");
+const numberTypes = words("int unsigned long size_t");
 
 /** Skips the symbol after `operator`, or gives nothing for a conversion function. */
 function afterOperatorSymbol(source: Source, at: number): number | undefined {

@@ -3,6 +3,7 @@
 // A position is an index into this sequence. Positions grow with the text, so they also say what is declared where.
 
 import type { Location } from "../../../diagnostic.js";
+import { words } from "../../scan/syntax.js";
 import type { Token, TokenKind } from "../../tokens.js";
 
 /** From `start` up to, but without, `end`. */
@@ -11,12 +12,10 @@ export interface Range {
   readonly end: number;
 }
 
-export const wordSet = (words: string): ReadonlySet<string> => new Set(words.trim().split(/\s+/));
-
 /** Other spellings of tokens. Those that are respelt as nothing are dropped. */
 const respellings = new Map<string, string>([
   ...[
-    ...wordSet(`__extension__ __restrict __restrict__ register __forceinline__ __noinline__ __inline_hint__
+    ...words(`__extension__ __restrict __restrict__ register __forceinline__ __noinline__ __inline_hint__
       __host__ __grid_constant__`),
   ].map((word): [string, string] => [word, ""]),
   ...Object.entries({
