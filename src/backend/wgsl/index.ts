@@ -87,7 +87,7 @@ function printEntry(entryPoint: string, threadFunction: string): string {
     out.line("let blockIdx = launch.firstBlock + workgroupId;");
     out.line("let threadIdx = startThread(localIndex);");
     out.line(`${threadFunction}(threadIdx, blockIdx, vec3u(blockX, blockY, blockZ), launch.gridDim);`);
-    out.line("endThread(workgroupId, threadIdx);");
+    out.line("endThread(blockIdx, threadIdx);");
   });
   return out.toString();
 }

@@ -55,9 +55,8 @@ fn startThread(index: u32) -> vec3u {
 
 fn lastWord() -> u32 { return launch.memorySize / 4 - 1; }
 
-// The block is worked out afresh, or it would take up registers from the start of the thread.
-fn endThread(workgroupId: vec3u, thread: vec3u) {
-  if farthestWord > lastWord() - globalStart / 4 { reportFault(0u, launch.firstBlock + (workgroupId ^ vec3u(launch.zero)), thread); }
+fn endThread(block: vec3u, thread: vec3u) {
+  if farthestWord > lastWord() - globalStart / 4 { reportFault(0u, block, thread); }
 }
 
 fn reportFault(reason: u32, block: vec3u, thread: vec3u) {
