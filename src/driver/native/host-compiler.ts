@@ -110,7 +110,7 @@ async function predefinedMacros(path: string, flags: readonly string[]): Promise
 }
 
 /** The archiver or symbol lister that understands this compiler's objects, which for a cross compiler has a prefix. */
-export function findBinaryTool(compiler: HostCompiler, tool: "ar" | "nm" | "libtool"): string {
+export function findBinaryTool(compiler: HostCompiler, tool: "ar" | "nm" | "objcopy" | "libtool"): string {
   const prefix = compiler.toolPrefix ?? /^(.+-)(g|c|clang)\+\+/.exec(basename(compiler.path))?.[1] ?? "";
   const found = firstProgram([join(dirname(compiler.path), prefix + tool), prefix + tool, tool, `llvm-${tool}`]);
   if (found === undefined) throw new Failure(`cannot find '${tool}' on PATH`, { advice: "Install binutils." });

@@ -11,6 +11,7 @@ import { readPrerequisites } from "../make-rule.js";
 import type { Options } from "../options.js";
 import { mapInParallel } from "../parallel.js";
 import { runTool } from "../tool.js";
+import { renameStandardFunctions } from "./checked-runtime.js";
 import { findBinaryTool, type HostCompiler } from "./host-compiler.js";
 
 const flags = ["-std=c++17", "-O2", "-fPIC", "-pthread", "-w", "-Iinclude"];
@@ -35,6 +36,8 @@ export interface Part {
   readonly name: string;
   readonly folders: readonly string[];
   readonly otherSources?: readonly string[];
+  /** Changes the archive in place. */
+  readonly finish?: (compiler: HostCompiler, archive: string) => Promise<void>;
   readonly flags: readonly string[];
 }
 
@@ -43,7 +46,7 @@ export function runtimePart({ system: { runtimePort } }: HostCompiler, { kernels
   return {
     name: "libcupbop.a",
     folders: ["core", ...(runtimePort ? [runtimePort.folder] : []), ...(target === "native" ? [] : ["no_libraries"])],
-    otherSources: kernels === "checked" ? ["check/whole.cpp"] : [],
+    ...(kernels === "checked" && { otherSources: ["check/whole.cpp"], finish: renameStandardFunctions }),
     flags: runtimePort?.flags ?? [],
   };
 }
@@ -51,7 +54,7 @@ export function runtimePart({ system: { runtimePort } }: HostCompiler, { kernels
 export async function buildArchive(
   compiler: HostCompiler,
   userFlags: readonly string[],
-  { name, folders, otherSources = [], flags: ownFlags }: Part,
+  { name, folders, otherSources = [], finish, flags: ownFlags }: Part,
 ): Promise<RuntimeLibrary> {
   const isSanitized = userFlags.some((flag) => flag.startsWith("-fsanitize="));
   const base = isSanitized ? [...flags, ...sanitizedFlags] : flags;
@@ -66,6 +69,7 @@ export async function buildArchive(
     async () => {
       const archive = scratchFile(".a");
       await runTool(findBinaryTool(compiler, "ar"), ["qcs", archive, ...paths]);
+      await finish?.(compiler, archive);
       trimCache();
       return store(key, archive, name, null);
     },
