@@ -45,7 +45,10 @@ export function runnerFor(subject: Subject): Runner {
     const { ending, output } = await execute(subject, folder, input, schedule);
     const { suspicions, digests, processes } = readLog(folder, peeks);
     const seed = schedule?.seed || undefined;
-    const findings = judge(await symbolise(suspicions)).map((finding) => ({ ...finding, seed }));
+    const all = judge(await symbolise(suspicions)).map((finding) => ({ ...finding, seed }));
+    // A program that gives up over a fault does not tidy up first.
+    const faults = all.filter(({ kind }) => kind !== "leak");
+    const findings = ending !== 0 && faults.length > 0 ? faults : all;
     return { ending, output, findings, digests, processes };
   };
 }

@@ -4,6 +4,7 @@ import { existsSync } from "node:fs";
 import { normalize } from "node:path";
 import { Failure } from "../diagnostic.js";
 import { includeFolder } from "../driver/installation.js";
+import { isUsersFile } from "../driver/libraries/compiling.js";
 import { findProgram } from "../driver/search-path.js";
 import { runTool } from "../driver/tool.js";
 import { type Code, type Event, keyOfCode, type Suspicion } from "./log.js";
@@ -17,9 +18,9 @@ export interface Frame {
 }
 
 const owners: readonly (readonly [Frame["owner"], (file: string) => boolean])[] = [
-  ["library", (file) => /\/(thrust|cub|cuda\/std)\//.test(file)],
+  ["library", (file) => !isUsersFile(file) && /\/(thrust|cub|cuda\/std)\//.test(file.replace(includeFolder, ""))],
   ["cupbop", (file) => file.startsWith(`${includeFolder}/`)],
-  ["system", (file) => /^\/usr\/(include|lib)\/|\/include\/c\+\+\//.test(file) || !existsSync(file)],
+  ["system", (file) => !isUsersFile(file) || file.includes("/include/c++/") || !existsSync(file)],
 ];
 
 export async function symbolise(suspicions: readonly Suspicion<Code>[]): Promise<Suspicion<Frame>[]> {

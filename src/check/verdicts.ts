@@ -42,7 +42,8 @@ const acquittals: readonly ((suspicion: Case) => boolean)[] = [
     !/\/(atomics|memory|cuda_runtime)\.h$/.test(innermost.file),
   // Libraries do the device's work on the host.
   ({ kind, stack }) =>
-    kind === "device-pointer-on-host" && stack.some(({ owner }) => owner === "library" || owner === "cupbop"),
+    kind === "device-pointer-on-host" &&
+    stack.some(({ owner, file }) => owner === "library" || (owner === "cupbop" && !file.endsWith("/cuda_runtime.h"))),
   // A texture fetch reads whole words, and texels that get no weight.
   ({ kind, stack: [innermost] }) =>
     /bounds|uninitialised/.test(kind) && innermost?.owner === "cupbop" && innermost.file.endsWith("/sampling.h"),
@@ -59,7 +60,12 @@ export function judge(suspicions: readonly Case[]): Finding[] {
   const racing = cases.filter(({ kind }) => /race|synchronisation/.test(kind)).flatMap((each) => [each, ...each.notes]);
   const isExplained = (each: Case): boolean =>
     each.kind.startsWith("uninitialised") && racing.some((event) => samePlace(placeOf(event), placeOf(each)));
-  return fold(cases.filter((each) => !isExplained(each)).map(toFinding));
+  return fold(
+    cases
+      .filter((each) => !isExplained(each))
+      .map(atEarlierBarrier)
+      .map(toFinding),
+  );
 }
 
 export function fold(findings: readonly Finding[]): Finding[] {
@@ -94,19 +100,30 @@ function samePlace(a: Place | undefined, b: Place | undefined): boolean {
 }
 
 /** Compares the lines in the outermost function that both are known to be in. */
-function comesAfter(store: Event<Frame>, wait: Event<Frame>): boolean {
-  const stores = usersFrames(store).reverse();
-  const waits = usersFrames(wait).reverse();
-  const start = waits.findIndex((frame) => frame.function === stores[0]?.function && frame.file === stores[0].file);
-  if (start < 0) return false;
-  const differences = stores.map((frame, depth) => frame.line - (waits[start + depth]?.line ?? frame.line));
+function comesAfter(one: Event<Frame>, other: Event<Frame>): boolean {
+  const [ours = [], theirs = []] = [one, other].map((event) => usersFrames(event).reverse());
+  const depthIn = (frames: readonly Frame[], [outermost]: readonly Frame[]): number =>
+    frames.findIndex((frame) => frame.function === outermost?.function && frame.file === outermost.file);
+  const [ourStart, theirStart] = [depthIn(ours, theirs), depthIn(theirs, ours)];
+  if (ourStart < 0 && theirStart < 0) return false;
+  const differences = ours
+    .slice(Math.max(ourStart, 0))
+    .map((frame, depth) => frame.line - (theirs[Math.max(theirStart, 0) + depth]?.line ?? frame.line));
   return (differences.find((difference) => difference !== 0) ?? 0) >= 0;
+}
+
+/** Of two barriers that a block waits at, the earlier is the one that some threads have passed by. */
+function atEarlierBarrier(suspicion: Case): Case {
+  const [other] = notesOf(suspicion, "otherBarrier");
+  if (suspicion.kind !== "divergent-barrier" || !other || !comesAfter(suspicion, other)) return suspicion;
+  const { stack, actor } = suspicion;
+  return { ...suspicion, stack: other.stack, actor: other.actor, notes: [{ ...other, stack, actor }] };
 }
 
 function toFinding(suspicion: Case): Finding {
   const { kind, count, notes } = suspicion;
   const [first, second] = notesOf(suspicion, "party");
-  const blamed = first && second && blame(first, second);
+  const blamed = first && second && (kind === "missing-synchronisation" ? hostOrLater : blame)(first, second);
   const { actor, ...event } = blamed ?? suspicion;
   const other = blamed === first ? second : first;
   const caller = usersFrames(event).slice(1).at(-1);
@@ -137,20 +154,22 @@ function relate(note: Note<Frame>): Related[] {
   return place ? [{ ...place, message: note.actor || note.role === "party" ? `${who(note)} ${deed}` : deed }] : [];
 }
 
+/** The first is the one that was submitted last. */
+function hostOrLater(first: Note<Frame>, second: Note<Frame>): Note<Frame> {
+  return second.actor ? first : second;
+}
+
 /**
- * The access to blame is the one that needs a synchronisation before it: the host's, or else the later in the source.
+ * The access to blame is the one that needs a synchronisation before it, which is the later in the source.
  * With a barrier between their lines, the two meet only round a loop, and then it is the earlier.
  */
 function blame(first: Note<Frame>, second: Note<Frame>): Note<Frame> {
-  if (!first.actor || !second.actor) return first.actor ? second : first;
   const [a, b] = [placeOf(first), placeOf(second)];
   if (!a || a.file !== b?.file || a.line === b.line) return first;
   const [earlier, later] = a.line < b.line ? [first, second] : [second, first];
   const between = readLines(a.file).slice(Math.min(a.line, b.line), Math.max(a.line, b.line) - 1);
   const hasBarrier = between.some((line) => /^\s*(__syncthreads|[\w:.]*\bsync)\s*\(/.test(line));
-  const inOneBlock =
-    String(first.actor.block) === String(second.actor.block) && first.actor.kernel.name === second.actor.kernel.name;
-  return hasBarrier && inOneBlock ? earlier : later;
+  return hasBarrier && String(first.actor?.block) === String(second.actor?.block) ? earlier : later;
 }
 
 /** A file that has gone has none. */

@@ -27,6 +27,16 @@ const deviceFlags: Record<Family, readonly string[]> = {
   clang: llvm("-simplifycfg-hoist-common=0 -simplifycfg-sink-common=0 -enable-tail-merge=0 -disable-licm-promotion"),
 };
 
+/**
+ * A load that a loop cannot change needs one hook. Before version 12, g++ would move the loop's stores as well. It takes
+ * the load of a variable from under its condition too, which could invent a race on one that kernels write.
+ */
+export function hoistingFlags({ kernels }: Options, { family, macros }: HostCompiler, unit: string): string[] {
+  const canHoist = kernels === "checked" && family === "gcc" && Number(macros.get("__GNUC__")) >= 12;
+  const isSafe = canHoist && !/__CUPBOP_VARIABLE\((device|managed),/.test(unit);
+  return isSafe ? ["-ftree-loop-im", "-fno-move-loop-stores"] : [];
+}
+
 /** For each source of the user's, before any other header. */
 export function checkingHeaderFlags({ kernels, target }: Options): string[] {
   if (kernels !== "checked") return [];
@@ -38,6 +48,8 @@ export function checkingHeaderFlags({ kernels, target }: Options): string[] {
 export function checkingFlags({ kernels }: Options, family: Family, code: "plain" | "unit"): string[] {
   if (kernels !== "checked") return [];
   return [
+    // Otherwise these calls can become instructions, or vanish with the accesses between them.
+    ...["memcmp", "strcpy", "malloc", "free"].map((name) => `-fno-builtin-${name}`),
     ...["-fsanitize=thread", "-gdwarf-4", "-g1", "-fno-lto", "-fno-optimize-sibling-calls", ...hookFlags[family]],
     ...(code === "unit" ? ["-O1", "-fsanitize=alignment", ...deviceFlags[family]] : []),
   ];

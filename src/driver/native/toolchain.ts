@@ -16,6 +16,7 @@ import { checkSourceText } from "../source-file.js";
 import { SourceView } from "../source-view.js";
 import { runTool, ToolFailure, toolFailureOnly, type ToolOutput } from "../tool.js";
 import type { LinkInput, SymbolName, Toolchain } from "../toolchain.js";
+import { hoistingFlags } from "./checking-flags.js";
 import * as flags from "./compiler-flags.js";
 import { thisMachinesCpu } from "./cpu.js";
 import * as foreign from "./foreign-toolkit.js";
@@ -239,7 +240,7 @@ export class NativeToolchain implements Toolchain {
     // Linkers and debuggers are to name the user's file, which the first line marker gives. The flag cannot hold a `=`.
     const source = tokenize(`${/^# \d+ ".*/m.exec(unit)?.[0] ?? ""}\n;`, "unit.cu")[0]?.file;
     const stableName = `-ffile-prefix-map=${file}=${source?.replaceAll("=", "-")}`;
-    const given = flags.unitFlags(this.options, this.family);
+    const given = [...flags.unitFlags(this.options, this.family), ...hoistingFlags(this.options, this.compiler, unit)];
     const unitFlags = libraries.usesCccl(unit) ? libraries.raiseStandard(given) : given;
     const outcome = await this.runCompiler([...unitFlags, "-pipe", stableName, ...args, file]).catch(toolFailureOnly);
     if (outcome instanceof ToolFailure)

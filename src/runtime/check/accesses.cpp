@@ -13,6 +13,7 @@
 #include "runner.h"
 
 #define HOT __attribute__((always_inline)) inline
+#define USUALLY(condition) __builtin_expect(bool(condition), true)
 
 namespace __cupbop::check {
 namespace {
@@ -26,7 +27,7 @@ constexpr uint32_t bitsOfBytes(unsigned mask) { return (mask * 0x204081 & 0x0101
 uint32_t valueOf(uintptr_t word) { return __atomic_load_n(reinterpret_cast<const uint32_t*>(word), __ATOMIC_RELAXED); }
 
 template <size_t size> unsigned maskOf(uintptr_t address) {
-  return size < wordSize ? ((1u << size) - 1) << address % wordSize : 0xf;
+  return size < wordSize ? ((1u << size) - 1) << address % wordSize & wholeWord : wholeWord;
 }
 
 std::atomic<bool> isPeek[Record::siteCount];
@@ -37,16 +38,18 @@ std::atomic<bool> isPeek[Record::siteCount];
 HOT const Runner::Site* Runner::prepare(const Access& access, bool writes) {
   const Site& site = siteOf(access.code);
   if (site.code != access.code || !site.span.holds(access)) return resolve(access, writes);
-  return site.span.region ? &site : nullptr;
+  return site.span.window ? &site : nullptr;
 }
 
 HOT bool Runner::isHarmless(Record old, const Window& window) const {
   return old < window.settled || old.hasTimeAndThreadOf(stamp_);
 }
 
-// Whether a read is certainly that of another block of this launch, or one made since this block last synchronised.
+// Whether a read that is not settled is certainly that of another block of this launch, or one that this warp has not
+// synchronised with.
 HOT bool Runner::staysUnordered(Record read) const {
-  return read.time() >= stamp_.time() || (read < sharedWindow_.born && !(read < launchStart_));
+  if (!(read < sharedWindow_.settled)) return !(read < now_) || read.thread() / lanesPerWarp != current_ / lanesPerWarp;
+  return (read < sharedWindow_.born || read.is(Record::common)) && !(read < launchStart_);
 }
 
 HOT bool Runner::isPlainLocal(uintptr_t address, size_t size) const {
@@ -54,42 +57,54 @@ HOT bool Runner::isPlainLocal(uintptr_t address, size_t size) const {
          (size <= wordSize || valueOf((address + size - 1) / wordSize * wordSize) != guardWord);
 }
 
-template <size_t size> HOT bool Runner::readQuickly(uintptr_t address, Code code) {
-  const Site& site = siteOf(code);
-  if (site.code != code || !site.span.holds({address, size})) return isPlainLocal(address, size);
-  if (!site.span.region) return true;
-  if (storeCount_ | isScheduled_ | address % lesser(size, wordSize)) return false;
+HOT bool Runner::readWordQuickly(Cell& cell, const Site& site, unsigned mask) {
   const Window& window = *site.span.window;
+  const Record write = cell.write.get(), read = cell.read.get();
+  if (!USUALLY(!(write < window.born))) return false;
+  if (mask != wholeWord && window.born.bits && !(write.byteMask() & mask) &&
+      !(site.span.region->storedBytes[&cell - site.span.region->cells].load(std::memory_order_relaxed) & mask))
+    return false;
+  if (!USUALLY(write < window.settled)) {
+    // Whoever made that read has judged a write from before the last barrier for the whole block.
+    if (write < sharedWindow_.settled) return read.time() == now_.time();
+    if (!write.hasTimeAndThreadOf(stamp_)) return false;
+  }
+  if (USUALLY(!(read < now_))) return true;
+  if (!(read < window.settled)) return staysUnordered(read);
+  if (storeCount_ | thread().restated) return false;
+  cell.read.set(stamp_.with(site.number, Manner::plain).touching(mask));
+  return true;
+}
+
+template <size_t size> HOT bool Runner::readQuickly(uintptr_t address, Code code) {
+  if (size > wordSize && clearedAt(code) == keyOf(address, code) && address != lastReadAddress_) return true;
+  const Site& site = siteOf(code);
+  if (!USUALLY(site.code == code && address - site.span.start < site.quickSize)) return isPlainLocal(address, size);
+  if (size > wordSize && !site.span.window) clearedAt(code) = keyOf(address, code);
+  if (!site.span.window) return true;
   Cell* const cells = &site.span.cellOf(address);
 #pragma GCC unroll 4
-  for (size_t word = 0; word * wordSize < size; word++) {
-    const Record write = cells[word].write.get(), read = cells[word].read.get();
-    if (write < window.born || !isHarmless(write, window)) return false;
-    if (!(read < window.settled)) {
-      if (!staysUnordered(read)) return false;
-    } else if (!thread().restated ||
-               !(thread().restated & filterBit(address / wordSize * wordSize + word * wordSize))) {
-      cells[word].read.set(stamp_.with(site.number, Manner::plain).touching(maskOf<size>(address)));
-    }
-  }
+  for (size_t word = 0; word * wordSize < size; word++)
+    if (!readWordQuickly(cells[word], site, maskOf<size>(address))) return false;
+  if (size > wordSize) clearedAt(code) = keyOf(address, code);
   // The slow path is to see the repeats that it acts on.
-  if (address == lastReadAddress_) return (polls_ + 1) % pollsPerLook != 0 && ++polls_;
+  if (!USUALLY(address != lastReadAddress_)) return (polls_ + 1) % pollsPerLook != 0 && ++polls_;
   lastReadAddress_ = address;
-  lastReadSite_ = site.number;
   return true;
 }
 
 template <size_t size> HOT bool Runner::writeQuickly(uintptr_t address, Code code) {
+  if (size > wordSize && clearedAt(code) == keyOf(address, code)) return pulse_.progress(), true;
   const Site& site = siteOf(code);
-  if (site.code != code || !site.span.holds({address, size})) return isPlainLocal(address, size);
-  if (!site.span.region) return true;
-  if (isScheduled_ | address % lesser(size, wordSize)) return false;
+  if (!USUALLY(site.code == code && address - site.span.start < site.quickSize)) return isPlainLocal(address, size);
+  if (!site.span.window) return true;
   // Whatever races with a thread's second store races with its first too.
   const Record record = stamp_.with(site.number, Manner::plain).touching(maskOf<size>(address));
   const Cell* const cells = &site.span.cellOf(address);
   bool isRepeat = true;
 #pragma GCC unroll 4
   for (size_t word = 0; word * wordSize < size; word++) isRepeat &= cells[word].write.get().bits == record.bits;
+  if (isRepeat && size > wordSize) clearedAt(code) = keyOf(address, code);
   if (isRepeat) return pulse_.progress(), true;
   if (storeCount_) return false;
   announceStores(site, {address, size, Manner::plain, code});
@@ -100,14 +115,18 @@ HOT void Runner::announceStores(const Site& site, const Access& access) {
   const Record record = stamp_.with(site.number, access.manner);
   Store* next = stores_.data();
   forEachWord(access.address, access.size, [&](uintptr_t word, unsigned mask) __attribute__((always_inline)) {
-    const Record seen = site.span.cellOf(word).write.get();
+    const Cell& cell = site.span.cellOf(word);
+    const Record seen = cell.write.get(), seenRead = cell.read.get();
     std::atomic_thread_fence(std::memory_order_acquire);
-    *next++ = {word, valueOf(word), record.touching(mask), seen};
+    *next++ = {word, valueOf(word), record.touching(mask), seen, seenRead};
   });
   storeCount_ = next - stores_.data();
   readsSinceStores_ = 0;
   storeSpan_ = site.span;
   thread().lastStore = site.number;
+  if (site.span.window != &sharedWindow_) return;
+  copy_ = {access.address, lastReadAddress_};
+  formerCopy_ = std::exchange(copies_[unsigned(access.address / wordSize) % copySlots], copy_);
 }
 
 HOT void Runner::commit(const Store& store) {
@@ -115,8 +134,12 @@ HOT void Runner::commit(const Store& store) {
   const Window& window = *storeSpan_.window;
   const bool isChanged = (valueOf(store.word) ^ store.old) & bitsOfBytes(store.record.byteMask());
   if (isChanged) pulse_.progress();
+  if (window.born.bits &&
+      (store.record.byteMask() & (store.seen < window.born ? wholeWord : store.seen.byteMask())) != wholeWord)
+    noteBytes(store);
   std::atomic_thread_fence(std::memory_order_release);
-  if (isChanged && isHarmless(cell.write.get(), window) && isHarmless(cell.read.get(), window))
+  if (isChanged && store.record.isPlain() && isHarmless(cell.write.get(), window) &&
+      isHarmless(cell.read.get(), window))
     cell.write.set(store.record);
   else
     examineStore(store, isChanged);
@@ -128,6 +151,11 @@ HOT void Runner::commitStores() {
 }
 
 void Runner::commitPendingStores() { commitStores(); }
+
+void Runner::beforeFree() {
+  commitStores();
+  forgetSpans();
+}
 
 // For a copy of a struct, the compiler announces the write and then the read, and only then does either.
 HOT bool Runner::commitBefore(bool writes) {
@@ -149,7 +177,7 @@ void Runner::read(const Access& access) {
   examineRead(*site, access);
   const bool mayPoll = access.manner != Manner::plain || access.address == lastReadAddress_;
   lastReadAddress_ = access.address;
-  lastReadSite_ = site->number;
+  lastSlowRead_ = {access.address, site->number};
   if (mayPoll) notePoll(access);
 }
 
@@ -165,24 +193,25 @@ void Runner::write(const Access& access) {
   announceStores(*site, access);
 }
 
-void Runner::beginAtomic(const Access& access, bool reads, bool writes, bool releases) {
+// `releases` is for an operation that orders earlier accesses by itself.
+void Runner::beginAtomic(const Access& access, Deeds deeds, bool releases) {
   commitStores();
   if (isScheduled_) turns_.beforeAccess();
   notePoll(access);
-  if (releases) fence();
+  if (releases) fence(Scope::device);
   acquire();
-  const Site* site = prepare(access, writes);
+  const Site* site = prepare(access, deeds.stores);
   if (!site) return;
-  notePeek(*site, access);
-  if (reads) examineRead(*site, access);
-  if (writes) announceStores(*site, access);
+  if (!deeds.counts) notePeek(*site, access);
+  if (deeds.loads) examineRead(*site, access);
+  if (deeds.stores) announceStores(*site, access);
 }
 
 void Runner::notePeek(const Site& site, const Access& access) {
   const Record read = site.span.region->cellOf(access.address).read.get();
-  const unsigned peek = access.address == lastReadAddress_ ? lastReadSite_
-                        : read.hasTimeAndThreadOf(stamp_)  ? read.site()
-                                                           : 0;
+  const unsigned peek = access.address == lastSlowRead_.address ? lastSlowRead_.site
+                        : read.hasTimeAndThreadOf(stamp_)       ? read.site()
+                                                                : 0;
   if (peek && !isPeek[peek] && !isPeek[peek].exchange(true)) writePeek(codeOfSite(peek));
 }
 
@@ -229,12 +258,11 @@ template <size_t size, bool writes> __attribute__((noinline)) void afterStores(v
 template <size_t size, bool writes> HOT void onUsualAccess(void* pointer, Code code) {
   const uintptr_t address = uintptr_t(pointer);
   Runner* own = runner;
-  if (!own     ? hostSpanOf(code).isClear(address)
-      : writes ? own->writeQuickly<size>(address, code)
-               : own->readQuickly<size>(address, code))
-    return;
-  if (own) return afterStores<size, writes>(pointer, code);
-  onOtherAccess(pointer, size, Manner::plain, writes, code);
+  if (USUALLY(own)) {
+    if (writes ? own->writeQuickly<size>(address, code) : own->readQuickly<size>(address, code)) return;
+    return afterStores<size, writes>(pointer, code);
+  }
+  if (!hostSpanOf(code).isClear(address)) onOtherAccess(pointer, size, Manner::plain, writes, code);
 }
 
 }  // namespace

@@ -3,6 +3,7 @@
 #include <new>
 
 #include "../core/errors.h"
+#include "heap.h"
 #include "host.h"
 #include "runner.h"
 
@@ -18,6 +19,9 @@ struct Pending {
 class Checker final : public Observer {
  public:
   char* allocate(size_t size) override { return allocateWithMargins(size); }
+  unsigned char* allocateShared() override {
+    return reinterpret_cast<unsigned char*>(addSharedVariable(maxSharedSize, nullptr).bounds.start);
+  }
   void added(const Allocation& allocation) override { watchAllocation(allocation); }
   void removed(const Allocation& allocation) override { retireAllocation(allocation); }
   void freeing(const void* pointer) override { checkFree(pointer); }
@@ -47,8 +51,8 @@ class Checker final : public Observer {
     // There is no telling what a library has written.
     if (!entry) return operation.plan.items ? fillAllRegions() : void();
     if (entry.mapped().launch) entry.mapped().launch->finish();
-    for (const auto& end : entry.mapped().ends)
-      if (end) finishTransfer(*end);
+    const auto& [to, from] = entry.mapped().ends;
+    finishTransfer(to.get(), from.get());
   }
 
   void hostWaits(bool waits) override { waitingHosts += waits ? 1 : -1; }
@@ -90,6 +94,7 @@ class Checker final : public Observer {
 };
 
 __attribute__((destructor(101))) void finish() {
+  noticeReset();
   // After a fault the program cannot free anything.
   if (!stickyError()) reportLeaks();
   writeCounts();
@@ -101,6 +106,7 @@ __attribute__((destructor(101))) void finish() {
 // Each instrumented object calls this before its own initialisers, which is also what links the checker in.
 extern "C" void __tsan_init() {
   using namespace __cupbop;
+  check::findHostHeap();
   check::openLog();
   observer = &immortal<check::Checker>();
 }

@@ -1,5 +1,7 @@
 // The rarer hooks of -fsanitize=thread, and that of -fsanitize=alignment. Both compilers replace an atomic operation,
-// and clang++ a block copy, by the call, so those hooks do the work as well.
+// and clang++ a block copy, by the call, so those hooks do the work as well. So do those of the C library's functions.
+#include <cuda_runtime_api.h>
+#include <stdio.h>
 #include <string.h>
 
 #include "host.h"
@@ -10,7 +12,7 @@ using namespace __cupbop::check;
 
 namespace {
 
-enum Deeds : unsigned { loads = 1, stores = 2 };
+constexpr Deeds load{true, false, false}, store{false, true, false}, update{true, true, false}, count{true, true, true};
 
 // CUDA's own atomic functions are built from acquire-release operations, but promise no order.
 bool releases(int order, const volatile void* address, const Runner& own) {
@@ -19,16 +21,15 @@ bool releases(int order, const volatile void* address, const Runner& own) {
 }
 
 template <class Value, class Operate>
-auto atomically(const volatile Value* address, unsigned deeds, int order, Code code, Operate operate) {
+auto atomically(const volatile Value* address, Deeds deeds, int order, Code code, Operate operate) {
   Runner* own = runner;
-  const bool writes = deeds & stores;
   if (!own) {
-    onHostAccess(uintptr_t(address), sizeof(Value), Manner::atomic, writes, code);
+    onHostAccess(uintptr_t(address), sizeof(Value), Manner::atomic, deeds.stores, code);
     return operate();
   }
   if (uintptr_t(address) % sizeof(Value)) own->reportMisaligned(uintptr_t(address), sizeof(Value), code);
-  own->beginAtomic({uintptr_t(address), sizeof(Value), Manner::atomic, code}, deeds & loads, writes,
-                   writes && releases(order, address, *own));
+  own->beginAtomic({uintptr_t(address), sizeof(Value), Manner::atomic, code}, deeds,
+                   deeds.stores && releases(order, address, *own));
   const auto result = operate();
   own->commitPendingStores();
   return result;
@@ -36,15 +37,19 @@ auto atomically(const volatile Value* address, unsigned deeds, int order, Code c
 
 template <class Value>
 bool compareAndSwap(volatile Value* address, Value* expected, Value value, int order, Code code) {
-  return atomically(address, loads | stores, order, code, [&] {
+  return atomically(address, update, order, code, [&] {
     return __atomic_compare_exchange_n(address, expected, value, false, __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST);
   });
 }
 
+// One place cannot remember two spans, so the second access goes by the address before.
+void onTwoRanges(const void* read, const void* other, size_t size, bool writesOther, Code code) {
+  onOtherAccess(read, size, Manner::plain, false, code);
+  onOtherAccess(other, size, Manner::plain, writesOther, static_cast<const char*>(code) - 1);
+}
+
 void* move(void* to, const void* from, size_t size, Code code) {
-  onOtherAccess(from, size, Manner::plain, false, code);
-  // One place cannot remember two spans, so the write goes by the address before.
-  onOtherAccess(to, size, Manner::plain, true, static_cast<const char*>(code) - 1);
+  onTwoRanges(from, to, size, true, code);
   return memmove(to, from, size);
 }
 
@@ -79,14 +84,14 @@ struct TypeMismatch {
   }
 
 #define ATOMIC_HOOKS(bits)                                                                                             \
-  UPDATE_HOOK(bits, store, __atomic_exchange_n, stores)                                                                \
-  UPDATE_HOOK(bits, exchange, __atomic_exchange_n, stores)                                                             \
-  UPDATE_HOOK(bits, fetch_add, __atomic_fetch_add, loads | stores)                                                     \
-  UPDATE_HOOK(bits, fetch_sub, __atomic_fetch_sub, loads | stores)                                                     \
-  UPDATE_HOOK(bits, fetch_and, __atomic_fetch_and, loads | stores)                                                     \
-  UPDATE_HOOK(bits, fetch_or, __atomic_fetch_or, loads | stores)                                                       \
-  UPDATE_HOOK(bits, fetch_xor, __atomic_fetch_xor, loads | stores)                                                     \
-  UPDATE_HOOK(bits, fetch_nand, __atomic_fetch_nand, loads | stores)                                                   \
+  UPDATE_HOOK(bits, store, __atomic_exchange_n, store)                                                                 \
+  UPDATE_HOOK(bits, exchange, __atomic_exchange_n, store)                                                              \
+  UPDATE_HOOK(bits, fetch_add, __atomic_fetch_add, count)                                                              \
+  UPDATE_HOOK(bits, fetch_sub, __atomic_fetch_sub, count)                                                              \
+  UPDATE_HOOK(bits, fetch_and, __atomic_fetch_and, update)                                                             \
+  UPDATE_HOOK(bits, fetch_or, __atomic_fetch_or, update)                                                               \
+  UPDATE_HOOK(bits, fetch_xor, __atomic_fetch_xor, update)                                                             \
+  UPDATE_HOOK(bits, fetch_nand, __atomic_fetch_nand, update)                                                           \
   SWAP_HOOK(bits, strong)                                                                                              \
   SWAP_HOOK(bits, weak)                                                                                                \
   uint##bits##_t __tsan_atomic##bits##_compare_exchange_val(volatile uint##bits##_t* address, uint##bits##_t expected, \
@@ -95,7 +100,7 @@ struct TypeMismatch {
     return expected;                                                                                                   \
   }                                                                                                                    \
   uint##bits##_t __tsan_atomic##bits##_load(const volatile uint##bits##_t* address, int order) {                       \
-    return atomically(address, loads, order, CALLER, [&] { return __atomic_load_n(address, __ATOMIC_SEQ_CST); });      \
+    return atomically(address, load, order, CALLER, [&] { return __atomic_load_n(address, __ATOMIC_SEQ_CST); });       \
   }
 
 extern "C" {
@@ -124,13 +129,38 @@ void* __tsan_memset(void* to, int value, size_t size) {
   return memset(to, value, size);
 }
 
+int __cupbop_checked_memcmp(const void* one, const void* other, size_t size) {
+  onTwoRanges(one, other, size, false, CALLER);
+  return memcmp(one, other, size);
+}
+
+char* __cupbop_checked_strcpy(char* to, const char* from) {
+  return static_cast<char*>(move(to, from, strlen(from) + 1, CALLER));
+}
+
+size_t __cupbop_checked_fwrite(const void* from, size_t size, size_t items, FILE* file) {
+  onOtherAccess(from, size * items, Manner::plain, false, CALLER);
+  return fwrite(from, size, items, file);
+}
+
+size_t __cupbop_checked_fread(void* to, size_t size, size_t items, FILE* file) {
+  const size_t done = fread(to, size, items, file);
+  onOtherAccess(to, size * done, Manner::plain, true, CALLER);
+  return done;
+}
+
+cudaError_t __cupbop_checked_allocate(void** pointer, size_t size) {
+  if (pointer) onOtherAccess(pointer, sizeof *pointer, Manner::plain, true, CALLER);
+  return cudaMalloc(pointer, size);
+}
+
 void __tsan_atomic_thread_fence(int) {
-  if (runner) runner->fence();
+  if (runner) runner->fence(Runner::Scope::device);
   std::atomic_thread_fence(std::memory_order_seq_cst);
 }
 
 void __tsan_atomic_signal_fence(int) {
-  if (runner) runner->fence();
+  if (runner) runner->fence(Runner::Scope::block);
 }
 
 // The compilers are asked to leave these out, but clang++ keeps them in functions that it does not instrument.

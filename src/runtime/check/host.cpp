@@ -3,7 +3,10 @@
 // shadow and also leaves its own. A transfer leaves no records: it is a range that the others keep clear of.
 #include "host.h"
 
+#include <cupbop/check.h>
+
 #include "../core/scheduler.h"
+#include "heap.h"
 
 namespace __cupbop::check {
 namespace {
@@ -83,7 +86,7 @@ void checkLaunches(const Region& region, Range range, bool writes, Code code) {
     };
     Cell& cell = region.cellOf(word);
     check(cell.write.get(), true);
-    if (writes) check(cell.read.get(), false);
+    if (const Record read = cell.read.get(); writes || read.is(Record::displaced)) check(read, false);
     (writes ? cell.write : cell.read).set(mine);
   });
 }
@@ -101,14 +104,9 @@ void findSpan(HostSpan& span, Range range, Manner manner, bool writes, Code code
   if (region->isFilled && !order().hasUnknownLaunches()) span.region = nullptr;
 }
 
-void reportTransfer(const TransferEnd& end, const Region& region, Range range, const char* rival, const Note& note) {
-  Finding finding{format("a copy or fill %s %s, with nothing to order it after or before %s on another stream",
-                         end.writes ? "writes" : "reads", region.describePlace(range).c_str(), rival),
-                  end.stack,
-                  {},
-                  region.notes()};
-  finding.notes.insert(finding.notes.begin(), note);
-  reportCall(Kind::missingSynchronisation, finding);
+void reportHostOverrun(size_t size, size_t room) {
+  reportCall(Kind::memcpyOverrun,
+             {"a copy of " + bytes(size) + ", where the host's end has only " + bytes(room), Stack::ofCaller(), {}});
 }
 
 template <class Visit> void forEachRow(const Strip& strip, Visit visit) {
@@ -125,16 +123,27 @@ void checkAgainstLaunches(const TransferEnd& end, const Region& region) {
     if (!owner || !owner->kernel || old.manner() == Manner::volatile_ || end.activity.clock.covers(owner->position))
       return;
     isReported = true;
-    reportTransfer(end, region, {word, word}, "a kernel",
-                   {Note::Role::rival, "makes " + describeAccess(old, writes) + " here",
-                    Stack::only(codeOfSite(old.site())), owner->actor(old.thread())});
+    const Party thread{old, writes, owner->actor(old.thread()), Stack::only(codeOfSite(old.site()))};
+    reportCall(Kind::missingSynchronisation, describeRace(end, thread, owner->position, region, word));
   };
   forEachRow(end.strip, [&](Range row) {
     forEachWord(row.start, row.end - row.start, [&](uintptr_t word, unsigned mask) {
       check(word, mask, region.cellOf(word).write.get(), true);
-      if (end.writes) check(word, mask, region.cellOf(word).read.get(), false);
+      const Record read = region.cellOf(word).read.get();
+      if (end.writes || read.is(Record::displaced)) check(word, mask, read, false);
     });
   });
+}
+
+// A copy of what nothing has written is itself unwritten.
+void copyFilling(Region& target, Range to, const Region& source, uintptr_t from) {
+  uintptr_t run = to.start;
+  for (uintptr_t address = to.start; address < to.end; address++, from++) {
+    if (source.isWrittenAt(from) || *reinterpret_cast<const char*>(from)) continue;
+    target.fill({run, address});
+    run = address + 1;
+  }
+  target.fill({run, to.end});
 }
 
 Region* regionHolding(const TransferEnd& end) {
@@ -162,13 +171,32 @@ void checkFree(const void* pointer) {
   const Region* region = placeOf(uintptr_t(pointer)).region;
   if (region && region->isFreed)
     reportCall(Kind::useAfterFree, {"a second free of " + region->describe(), Stack::ofCaller(), {}, region->notes()});
+  else if (!region && hostBlockAt(uintptr_t(pointer)).start)
+    reportCall(Kind::hostPointerOnDevice, {"CUDA is asked to free memory of the host's heap", Stack::ofCaller(), {}});
+}
+
+void reportWrongFree(const void* pointer) {
+  Locked locked(checkerLock);
+  if (const Region* region = placeOf(uintptr_t(pointer)).region)
+    reportCall(Kind::devicePointerOnHost,
+               {"'free' or 'delete' is given " + region->describe(), Stack::ofCaller(), {}, region->notes()});
+}
+
+size_t fitting(size_t size, size_t room) {
+  if (size > room) reportHostOverrun(size, room);
+  return lesser(size, room);
 }
 
 void checkTransferEnd(const void* start, size_t span, bool onDevice) {
   const Range range{uintptr_t(start), uintptr_t(start) + span};
   Locked locked(checkerLock);
   const Region* region = placeOf(range.start).region;
-  if (region ? !region->isFreed && region->holds(range) : !onDevice || !start) return;
+  if (!region && !onDevice) {
+    const Range block = hostBlockAt(range.start);
+    if (block.start && span > block.end - range.start) reportHostOverrun(span, block.end - range.start);
+    return;
+  }
+  if (region ? !region->isFreed && region->holds(range) : !start) return;
   const std::string deed = "a copy or fill of " + bytes(span);
   if (!region)
     return reportCall(Kind::hostPointerOnDevice,
@@ -185,17 +213,22 @@ std::shared_ptr<const TransferEnd> beginTransfer(Strip strip, bool writes, const
     if (!(writes || other->writes) || end->activity.isOrderedWith(other->activity)) continue;
     bool meets = false;
     forEachRow(strip, [&](Range row) { meets |= other->meets(row); });
-    if (meets) reportTransfer(*end, *region, end->extent(), "a transfer", other->note());
+    if (meets)
+      reportCall(Kind::missingSynchronisation,
+                 end->describeRace("a transfer", other->note(), *region, end->extent().start));
   }
   noteTransfer(*region, end);
   return end;
 }
 
-void finishTransfer(const TransferEnd& end) {
-  Region* region = regionHolding(end);
-  if (!region) return;
-  if (!end.activity.clock.covers(region->users)) checkAgainstLaunches(end, *region);
-  if (end.writes) forEachRow(end.strip, [&](Range row) { region->fill(row); });
+void finishTransfer(const TransferEnd* to, const TransferEnd* from) {
+  Region *target = to ? regionHolding(*to) : nullptr, *source = from ? regionHolding(*from) : nullptr;
+  if (target && !to->activity.clock.covers(target->users)) checkAgainstLaunches(*to, *target);
+  if (source && !from->activity.clock.covers(source->users)) checkAgainstLaunches(*from, *source);
+  if (!target || target->isFilled) return;
+  if (!source || source->isFilled || to->strip.height > 1)
+    return forEachRow(to->strip, [&](Range row) { target->fill(row); });
+  copyFilling(*target, to->extent(), *source, from->extent().start);
 }
 
 }  // namespace __cupbop::check

@@ -28,12 +28,16 @@ inline void onHostAccess(uintptr_t address, size_t size, Manner manner, bool wri
   if (!span.isClear(address)) examineHostAccess(span, {address, address + size}, manner, writes, code);
 }
 
-// What the program hands to cudaFree, or to one end of a copy or a fill.
+// What the program hands to cudaFree.
 void checkFree(const void* pointer);
+// Reports CUDA's memory that is handed to the C library's `free`.
+void reportWrongFree(const void* pointer);
+// What it gives as one end of a copy or a fill.
 void checkTransferEnd(const void* start, size_t span, bool onDevice);
 
 // These need `checkerLock`. The first is for the operation that was queued last.
 std::shared_ptr<const TransferEnd> beginTransfer(Strip strip, bool writes, const Stack& stack);
-void finishTransfer(const TransferEnd& end);
+// An end is null unless it lies in a region.
+void finishTransfer(const TransferEnd* to, const TransferEnd* from);
 
 }  // namespace __cupbop::check

@@ -16,6 +16,8 @@ struct Fences {
   bool publish(Record record) const { return record.time() < greater<Time>(ofBlock, ofThread[record.thread()]); }
   bool hasFenced(unsigned thread) const { return ofThread[thread] != 0; }
 
+  // Whether any of them is for more than the block itself.
+  std::atomic<bool> reachDevice{false};
   std::atomic<Time> ofBlock{0};
   std::vector<std::atomic<Time>> ofThread;
 };

@@ -9,6 +9,9 @@
 namespace __cupbop::device {
 void syncWideTile(unsigned threadCount);
 }
+unsigned __isShared(const volatile void* address);
+size_t __cvta_generic_to_shared(const volatile void* address);
+void* __cvta_shared_to_generic(size_t offset);
 
 using namespace __cupbop;
 using namespace __cupbop::check;
@@ -37,10 +40,28 @@ Lanes inLockstep(unsigned site) {
   return group;
 }
 
+// The runtime knows a shared variable by its being thread-local, which these no longer are. Their short addresses lie
+// after those of dynamic shared memory.
+constexpr size_t variableSpacing = os::MiB;
+
+std::vector<Range>& sharedVariables() {
+  static __thread std::vector<Range>* own;
+  return *(own ? own : own = new std::vector<Range>);
+}
+
+// 0 for an address that is in none of them.
+size_t sharedOffset(uintptr_t address) {
+  for (size_t index = 0; index < sharedVariables().size(); index++) {
+    const auto [start, end] = sharedVariables()[index];
+    if (start <= address && address <= end) return (index + 1) * variableSpacing + address - start;
+  }
+  return 0;
+}
+
 void paintGuards(void* array, size_t size, unsigned word) {
-  unsigned* first = static_cast<unsigned*>(array);
-  std::fill_n(first - guardWords, guardWords, word);
-  std::fill_n(first + (size + sizeof word - 1) / sizeof word, guardWords, word);
+  unsigned* end = reinterpret_cast<unsigned*>(os::roundUp(uintptr_t(array) + size, sizeof word));
+  std::fill_n(end - (size + sizeof word - 1) / sizeof word - guardWords, guardWords, word);
+  std::fill_n(end, guardWords, word);
 }
 
 }  // namespace
@@ -82,10 +103,14 @@ unsigned __cupbop_checked_shuffle(unsigned mask, unsigned value, unsigned lane, 
   return inWarp(mask, CALLER, [&] { return __cupbop_shuffle(mask, value, lane, width); });
 }
 
+unsigned __cupbop_checked_shuffle_xor(unsigned mask, unsigned value, unsigned laneMask, unsigned width) {
+  if (runner && laneMask < width) runner->checkSource(mask, (runner->lane() ^ laneMask) % lanesPerWarp, CALLER);
+  return inWarp(mask, CALLER, [&] { return __cupbop_shuffle_xor(mask, value, laneMask, width); });
+}
+
 // At the edge of a group these read lanes outside the mask as a matter of course, and programs ignore the result.
 RELATIVE_SHUFFLE(shuffle_up)
 RELATIVE_SHUFFLE(shuffle_down)
-RELATIVE_SHUFFLE(shuffle_xor)
 
 // The sites of volatile accesses are small numbers, which must stay before those of code.
 unsigned __cupbop_checked_activemask() {
@@ -100,9 +125,24 @@ void __cupbop_checked_yield(const volatile void* address) {
 
 // A tile's barrier is a hand-over among its warps.
 void __cupbop_checked_wide_tile(unsigned threadCount) {
-  if (runner) runner->fence();
+  if (runner) runner->fence(Runner::Scope::block);
   device::syncWideTile(threadCount);
   runner->acquire();
+}
+
+unsigned __cupbop_checked_is_shared(const volatile void* address) {
+  return sharedOffset(uintptr_t(address)) || __isShared(address);
+}
+
+size_t __cupbop_checked_to_shared(const volatile void* address) {
+  const size_t offset = sharedOffset(uintptr_t(address));
+  return offset ? offset : __cvta_generic_to_shared(address);
+}
+
+void* __cupbop_checked_from_shared(size_t offset) {
+  const size_t index = offset / variableSpacing - 1;
+  if (index >= sharedVariables().size()) return __cvta_shared_to_generic(offset);
+  return reinterpret_cast<void*>(sharedVariables()[index].start + offset % variableSpacing);
 }
 
 }  // extern "C"
@@ -110,7 +150,7 @@ void __cupbop_checked_wide_tile(unsigned threadCount) {
 namespace __cupbop::check {
 
 void* sharedVariable(size_t size, const char* name) {
-  return reinterpret_cast<void*>(addSharedVariable(size, name).bounds.start);
+  return reinterpret_cast<void*>(sharedVariables().emplace_back(addSharedVariable(size, name).bounds).start);
 }
 
 void* guard(void* array, const void* initial, size_t size) {
@@ -121,14 +161,20 @@ void* guard(void* array, const void* initial, size_t size) {
 
 void unguard(void* array, size_t size) { paintGuards(array, size, 0); }
 
-bool outside(const volatile void* array, size_t size, size_t elementSize, long long index) {
-  return runner && runner->reportSubscript({uintptr_t(array), uintptr_t(array) + size}, elementSize, index, CALLER);
+long long outside(const volatile void* array, size_t size, size_t elementSize, long long index) {
+  const Range range{uintptr_t(array), uintptr_t(array) + size};
+  return runner && runner->reportSubscript(range, elementSize, index, CALLER) ? 0 : index;
 }
 
-bool noteDeviceHeap() { return kernelsAllocate = true; }
+bool paint(Margin& margin) {
+  std::fill(std::begin(margin.__words), std::end(margin.__words), guardWord);
+  return true;
+}
 
-void leaveKernel() {
-  if (runner) runner->noteReturn();
+bool noteWaitingLoop() { return kernelsWait = true; }
+
+void noteReturn(bool leavesKernel) {
+  if (runner) runner->noteReturn(leavesKernel);
 }
 
 }  // namespace __cupbop::check

@@ -6,7 +6,12 @@
 // - a hand-over: the first thread has made a fence since, and the second has made an atomic or volatile read;
 // - the order of streams, if they belong to different launches or one is the host's.
 //
+// Volatile excuses a flag. In a program whose kernels never wait in a loop, it excuses neither a shared array nor two
+// stores of different values.
+//
 // A hand-over does not ask which flag was read. That spares a clock for each block, and errs only towards silence.
+#include <string.h>
+
 #include "runner.h"
 
 namespace __cupbop::check {
@@ -15,6 +20,11 @@ namespace {
 bool isShared(const Region& region) { return region.space == Region::Space::shared; }
 
 bool isVolatile(Record record) { return record.manner() == Manner::volatile_; }
+
+bool isVolatileData(Record old, Record mine, const Region& region, bool bothWrite) {
+  return isVolatile(old) && isVolatile(mine) && !kernelsWait &&
+         (bothWrite || (isShared(region) && region.size() >= lanesPerWarp * wordSize));
+}
 
 }  // namespace
 
@@ -26,30 +36,35 @@ void Runner::examineRead(const Site& site, const Access& access) {
   forEachWord(access.address, access.size, [&](uintptr_t word, unsigned mask) {
     Cell& cell = span.cellOf(word);
     // The word may be waiting for the record of this thread's own store.
-    if (cell.write.get() < span.window->born || !isHarmless(cell.write.get(), *span.window)) commitStores();
+    if (!region.isStored(word, mask, span.window->born) || !isHarmless(cell.write.get(), *span.window)) commitStores();
     const Record mine = record.touching(mask), write = cell.write.get();
-    mayBeUnwritten |= write < span.window->born;
+    mayBeUnwritten |= span.window->born.bits && !region.isStored(word, mask, span.window->born);
     // A thread that has stored this very value itself does not depend on who else did.
     if (thread().restated & filterBit(word)) return;
     if (!isHarmless(write, *span.window) && races(write, mine, region))
       reportRace(write, true, mine, false, region, word);
-    const Record read = cell.read.get();
-    if (access.manner == Manner::atomic) return;
-    if (read < span.window->settled || (!staysUnordered(read) && isSettled(read, region))) cell.read.set(mine);
+    if (access.manner != Manner::atomic) keepRead(cell, mine, span);
   });
   if (mayBeUnwritten) checkInitialised(span, access);
+}
+
+void Runner::keepRead(Cell& cell, Record mine, const Span& span) {
+  const Record read = cell.read.get();
+  if (read < span.window->settled) return cell.read.set(mine);
+  if (staysUnordered(read)) return;
+  if (isSettled(read, *span.region)) return cell.read.set(mine);
+  // What is from before this block's last barrier and yet not settled is another block's.
+  if (read < sharedWindow_.settled) cell.read.set(read.flagged(Record::common));
 }
 
 // A wide read may be the copy of a struct with padding or spare fields, so it is enough that some of it was written.
 void Runner::checkInitialised(const Span& span, const Access& access) {
   Region& region = *span.region;
-  const auto isWritten = [&](uintptr_t address) {
-    return !(region.cellOf(address).write.get() < span.window->born) || region.isFilledAt(address);
-  };
-  if (access.size <= wordSize && isWritten(access.address) && isWritten(access.range().end - 1)) return;
-  if (access.size > wordSize)
-    for (uintptr_t address = access.address; address < access.range().end; address += wordSize)
-      if (isWritten(address)) return;
+  bool isWritten = false;
+  forEachWord(access.address, access.size, [&](uintptr_t word, unsigned mask) {
+    isWritten |= region.isStored(word, mask, span.window->born) || region.isFilledAt(word + firstOf(mask));
+  });
+  if (isWritten) return;
 
   if (!isShared(region) && region.examinedIn.exchange(launchNumber_) != launchNumber_ && region.hasUnseenWrites())
     region.isFilled = true;
@@ -61,6 +76,49 @@ void Runner::checkInitialised(const Span& span, const Access& access) {
   });
 }
 
+void Runner::noteBytes(const Store& store) {
+  std::atomic<uint8_t>& stored = storeSpan_.region->storedBytesOf(store.word);
+  const bool isFirst = store.seen < storeSpan_.window->born;
+  const uint8_t known = stored.load(std::memory_order_relaxed);
+  const uint8_t mask = store.record.byteMask() | (isFirst ? 0 : store.seen.byteMask());
+  if (isShared(*storeSpan_.region))
+    stored.store(isFirst ? mask : mask | known, std::memory_order_relaxed);
+  else if (mask & ~known)
+    stored |= mask;
+}
+
+// Whether a loop refills shared memory from the next part of its input, which only happens to hold the same value.
+bool Runner::isFreshCopy(const Store& store) const {
+  const auto [to, from] = copy_;
+  if (formerCopy_.to != to || !formerCopy_.from || formerCopy_.from == from || store.word != stores_[0].word)
+    return false;
+  if (store.seen.site() != store.record.site() || store.seen.thread() != current_) return false;
+  const size_t size = __builtin_popcount(store.record.byteMask());
+  Locked locked(checkerLock);
+  const Region* source = placeOf(from).region;
+  return source && !isShared(*source) && !memcmp(reinterpret_cast<void*>(from), reinterpret_cast<void*>(to), size);
+}
+
+// A store that leaves the value as it was harms no reader, unless that is by chance: the host cannot count on a
+// kernel's result being what was there before.
+void Runner::examineRestatement(const Store& store) {
+  const Region& region = *storeSpan_.region;
+  Cell& cell = region.cellOf(store.word);
+  const Record mine = store.record, read = cell.read.get();
+  if (mine.manner() == Manner::atomic) return;
+  thread().restated |= filterBit(store.word);
+  if (!mine.isPlain()) return;
+  // It would undo a change that came first.
+  if (read < storeSpan_.window->settled) return cell.read.set(mine.flagged(Record::displaced));
+  if (read.is(Record::displaced)) return;
+  const auto isHosts = [&] {
+    const Owner* owner = Timeline::ownerOf(read.time());
+    return region.isHostVisible() && owner && !owner->kernel;
+  };
+  if (isShared(region) ? races(read, mine, region) && isFreshCopy(store) : isHosts() && races(read, mine, region))
+    reportRace(read, false, mine, true, region, store.word);
+}
+
 void Runner::examineStore(const Store& store, bool isChanged) {
   const Region& region = *storeSpan_.region;
   const auto [born, settled] = *storeSpan_.window;
@@ -69,17 +127,20 @@ void Runner::examineStore(const Store& store, bool isChanged) {
   const uintptr_t firstByte = store.word + firstOf(mine.byteMask());
   const bool isFirst = write < born && !region.isFilledAt(firstByte);
   // If another core has stored meanwhile, there is no telling whose value made the change.
-  if ((!isChanged && !isFirst) || write.bits != store.seen.bits) {
-    if (mine.manner() != Manner::atomic) thread().restated |= filterBit(store.word);
-    return;
-  }
+  if ((!isChanged && !isFirst) || write.bits != store.seen.bits) return examineRestatement(store);
 
-  if (!(read < settled) && races(read, mine, region)) reportRace(read, false, mine, true, region, store.word);
+  const bool isAtomic = mine.manner() == Manner::atomic, isDisplaced = read.is(Record::displaced);
+  // A store that has come since this one's announcement may have restated this one's own value.
+  const bool isRival = !isDisplaced || isAtomic || (isChanged && !isScheduled_ && read.bits == store.seenRead.bits);
+  if (!(read < settled) && isRival && races(read, mine, region))
+    reportRace(read, isDisplaced, mine, true, region, store.word);
   if (!(write < settled)) {
     // Of unordered writes to different bytes, as of reads, the first is kept.
     if (!write.overlaps(mine) && !isSettled(write, region) && write.thread() != current_) return;
     // A seeded schedule can switch threads between the announcement of a store and the store.
-    if (!isScheduled_ && races(write, mine, region)) reportRace(write, true, mine, true, region, store.word);
+    if (!isScheduled_ && races(write, mine, region, true)) reportRace(write, true, mine, true, region, store.word);
+    // Other threads' atomic writes are still to meet a plain one.
+    if (isAtomic && write.isPlain() && read < settled) cell.read.set(write.flagged(Record::displaced));
   }
   cell.write.set(mine);
 }
@@ -103,8 +164,9 @@ bool Runner::follows(const Owner& owner) const {
                       : owner.position.sequence < sequence || sequence <= signalledUpTo;
 }
 
-bool Runner::races(Record old, Record mine, const Region& region) const {
-  if (!old.overlaps(mine) || (!old.isPlain() && !mine.isPlain())) return false;
+bool Runner::races(Record old, Record mine, const Region& region, bool bothWrite) const {
+  if (!old.overlaps(mine) || (!old.isPlain() && !mine.isPlain() && !isVolatileData(old, mine, region, bothWrite)))
+    return false;
   if (isShared(region)) return racesInBlock(old, mine);
   const Owner* owner = Timeline::ownerOf(old.time());
   if (!owner) return false;
@@ -125,7 +187,7 @@ bool Runner::racesInBlock(Record old, Record mine) const {
 bool Runner::isHandedOver(Record old, Record mine, uint64_t block) const {
   if (!old.isPlain() && fences_ && fences_->hasFenced(current_)) return true;
   const Fences* fences = hasAcquired() ? launch_->findFences(block) : nullptr;
-  if (!fences) return false;
+  if (!fences || (block != owner_.block && !fences->reachDevice)) return false;
   return fences->publish(old) || (!(old.isPlain() && mine.isPlain()) && fences->hasFenced(old.thread()));
 }
 
@@ -140,7 +202,9 @@ void Runner::reportRace(Record old, bool oldWrites, Record mine, bool mineWrites
   reportOnce(kind, code, oldCode, [&] {
     const Party own{mine, mineWrites, actor(), Stack::from(code)};
     const Party other{old, oldWrites, owner->actor(old.thread()), Stack::only(oldCode)};
-    Finding finding = describeRace(own, other, region, word + firstOf(old.byteMask() & mine.byteMask()));
+    const uintptr_t address = word + firstOf(old.byteMask() & mine.byteMask());
+    Finding finding = owner->position.sequence > owner_.position.sequence ? describeRace(other, own, region, address)
+                                                                          : describeRace(own, other, region, address);
     if (!mineWrites && old.manner() == Manner::atomic) finding.unlessPeek = code;
     if (!oldWrites && mine.manner() == Manner::atomic) finding.unlessPeek = oldCode;
     return finding;

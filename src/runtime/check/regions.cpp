@@ -3,12 +3,14 @@
 
 #include <set>
 
+#include "heap.h"
+
 namespace __cupbop::check {
 namespace {
 
 using Space = Region::Space;
 
-constexpr size_t leastMargin = 512 * os::KiB, mostMargin = 1024 * os::MiB;
+constexpr size_t leastMargin = 8 * os::MiB, mostMargin = 1024 * os::MiB;
 // Freed regions keep their addresses, but no memory, until there are so many or they span so much.
 constexpr size_t mostFreed = 8192, mostFreedSpan = 64 * 1024 * os::MiB;
 constexpr size_t mostTransfers = 64;
@@ -25,7 +27,7 @@ Table& table() { return immortal<Table>(); }
 size_t marginOf(size_t size) { return os::roundUp(std::clamp(size, leastMargin, mostMargin), os::page); }
 size_t spanOf(size_t size) { return os::roundUp(size, os::page) + 2 * marginOf(size); }
 size_t cellCount(size_t size) { return size / wordSize + 2; }
-size_t shadowSize(size_t size) { return os::roundUp(cellCount(size) * sizeof(Cell) + size / 8 + 1, os::page); }
+size_t shadowSize(size_t size) { return os::roundUp(cellCount(size) * (sizeof(Cell) + 1) + size / 8 + 1, os::page); }
 
 void* mapFor(size_t size, size_t mapped) {
   return os::mapPages(mapped, size < os::hugePage ? os::PageSize::small : os::PageSize::huge);
@@ -40,10 +42,19 @@ Region& add(Region* region) {
   const size_t size = region->size();
   region->cells = static_cast<Cell*>(mapFor(size, shadowSize(size)));
   if (!region->cells) giveUp("no memory is left for its shadow of the device's");
-  region->filledBits = reinterpret_cast<std::atomic<uint8_t>*>(region->cells + cellCount(size));
+  region->storedBytes = reinterpret_cast<std::atomic<uint8_t>*>(region->cells + cellCount(size));
+  region->filledBits = region->storedBytes + cellCount(size);
   Locked locked(checkerLock);
   generation++;
   return *(table().regions[region->reach.start] = region);
+}
+
+void markFreed(Region& region, const Stack& stack) {
+  region.isFreed = true;
+  region.freedAt = stack;
+  discardPages(region.cells, shadowSize(region.size()));
+  if (hasMargins(region)) discardPages(pointerTo(region.reach.start), spanOf(region.size()));
+  generation++;
 }
 
 void destroyOldestFreed() {
@@ -53,6 +64,7 @@ void destroyOldestFreed() {
   table().freedSpan -= spanOf(region->size());
   if (hasMargins(*region)) {
     table().regions.erase(region->reach.start);
+    forgetCudaBlock(pointerTo(region->bounds.start));
     os::unmapPages(pointerTo(region->reach.start), spanOf(region->size()));
   }
   os::unmapPages(region->cells, shadowSize(region->size()));
@@ -79,6 +91,16 @@ Note TransferEnd::note() const {
   return {Note::Role::rival, format("the transfer that %s it starts here", writes ? "writes" : "reads"), stack};
 }
 
+Finding TransferEnd::describeRace(const char* rival, const Note& note, const Region& region, uintptr_t address) const {
+  Finding finding{format("a copy or fill %s %s, with nothing to order it after %s on another stream",
+                         writes ? "writes" : "reads", region.describePlace({address, address}).c_str(), rival),
+                  stack,
+                  {},
+                  region.notes()};
+  finding.notes.insert(finding.notes.begin(), note);
+  return finding;
+}
+
 void Region::fill(Range range) {
   if (range.end - range.start == size()) isFilled = true;
   if (isFilled.load(std::memory_order_relaxed)) return;
@@ -98,11 +120,14 @@ bool Region::isFilledAt(uintptr_t address) const {
   return isFilled || filledBits[offset / 8] >> offset % 8 & 1;
 }
 
+bool Region::isWrittenAt(uintptr_t address) const {
+  return isFilledAt(address) || isStored(address, 1 << address % wordSize, {1});
+}
+
 bool Region::hasUnseenWrites() const {
   // Each running block may have one store that has no record yet, and it leaves its traces only briefly.
   const auto isUnseen = [&](uintptr_t address) {
-    return *static_cast<const volatile char*>(pointerTo(address)) && !cellOf(address).write.get().bits &&
-           !isFilledAt(address);
+    return *static_cast<const volatile char*>(pointerTo(address)) && !isWrittenAt(address);
   };
   constexpr uint64_t settlingNanoseconds = 20'000'000;
   for (uintptr_t address = bounds.start; address < bounds.end; address++)
@@ -139,12 +164,26 @@ Range clearOf(Range clear, Range obstacle, Range access) {
 }
 
 // Which of the two to blame is for the reader of the log to say, so each gets a note.
-Finding describeRace(const Party& own, const Party& other, const Region& region, uintptr_t address) {
-  Finding finding{region.describePlace({address, address}), own.stack, own.actor, region.notes()};
-  for (const Party* party : {&other, &own}) {
+Finding describeRace(const Party& later, const Party& earlier, const Region& region, uintptr_t address) {
+  Finding finding{region.describePlace({address, address}), later.stack, later.actor, region.notes()};
+  for (const Party* party : {&earlier, &later}) {
     const std::string deed = describeAccess(party->record, party->writes);
     finding.notes.insert(finding.notes.begin(), {Note::Role::party, deed, party->stack, party->actor});
   }
+  return finding;
+}
+
+Finding describeRace(const TransferEnd& transfer, const Party& thread, Position launch, const Region& region,
+                     uintptr_t address) {
+  const std::string deed = describeAccess(thread.record, thread.writes);
+  if (transfer.activity.position.sequence > launch.sequence) {
+    const Note note{Note::Role::rival, "makes " + deed + " here", thread.stack, thread.actor};
+    return transfer.describeRace("a kernel", note, region, address);
+  }
+  Finding finding{deed + " " + region.describePlace({address, address}) +
+                      ", with nothing to order it after a transfer on another stream",
+                  thread.stack, thread.actor, region.notes()};
+  finding.notes.insert(finding.notes.begin(), transfer.note());
   return finding;
 }
 
@@ -184,28 +223,36 @@ void watchAllocation(const Allocation& allocation) {
   Region* region = new Region{spaceOf(allocation.type), bounds,
                               isOurs ? reachOf(allocation.start, allocation.size) : bounds, allocation.name};
   if (!allocation.name) region->allocatedAt = Stack::ofCaller();
+  region->isConstant = allocation.isConstant;
   region->mustBeFreed = isOurs && allocation.owner == Allocation::Owner::program;
   region->isFilled = !isOurs || allocation.owner == Allocation::Owner::runtime || region->space == Space::pinned;
   add(region);
+  if (isOurs) noteCudaBlock(allocation.start);
 }
 
 void retireAllocation(const Allocation& allocation) {
   const Stack stack = Stack::ofCaller();
   Locked locked(checkerLock);
   Region& region = *placeOf(uintptr_t(allocation.start)).region;
-  region.isFreed = true;
-  region.freedAt = stack;
-  discardPages(region.cells, shadowSize(region.size()));
-  if (hasMargins(region))
-    discardPages(pointerTo(region.reach.start), spanOf(region.size()));
-  else
-    table().regions.erase(region.reach.start);
-
+  markFreed(region, stack);
+  if (!hasMargins(region)) table().regions.erase(region.reach.start);
   table().freed.push_back(&region);
   table().freedSpan += spanOf(region.size());
   while (table().freed.size() > mostFreed || (table().freedSpan > mostFreedSpan && table().freed.size() > 1))
     destroyOldestFreed();
-  generation++;
+}
+
+Region* addKernelAllocation(size_t size) {
+  const char* start = size <= deviceMemory() ? allocateWithMargins(size) : nullptr;
+  if (!start) return nullptr;
+  return &add(
+      new Region{Space::device, rangeOf(start, size), reachOf(start, size), nullptr, Stack::ofCaller(), {}, true});
+}
+
+void retireKernelAllocation(Region& region) {
+  const Stack stack = Stack::ofCaller();
+  Locked locked(checkerLock);
+  if (!region.isFreed) markFreed(region, stack);
 }
 
 Region& addSharedVariable(size_t size, const char* name) {
@@ -214,9 +261,9 @@ Region& addSharedVariable(size_t size, const char* name) {
   return add(new Region{Space::shared, rangeOf(start, size), reachOf(start, size), name});
 }
 
-Region& addDynamicShared(void* arena) {
-  const Range bounds = rangeOf(arena, maxSharedSize);
-  return add(new Region{Space::shared, bounds, {bounds.start - os::page, bounds.end + os::page}});
+Region& regionAt(const void* address) {
+  Locked locked(checkerLock);
+  return *placeOf(uintptr_t(address)).region;
 }
 
 void reportLeaks() {

@@ -31,7 +31,7 @@ Actor Owner::actor(unsigned thread) const {
 
 std::string describeAccess(Record record, bool writes) {
   constexpr const char* manners[] = {"a", "a volatile", "an atomic"};
-  return format("%s %s", manners[int(record.manner())], writes ? "write" : "read");
+  return format("%s %s", manners[int(record.manner())], writes || record.is(Record::displaced) ? "write" : "read");
 }
 
 }  // namespace __cupbop::check

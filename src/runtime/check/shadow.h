@@ -18,12 +18,20 @@ namespace __cupbop::check {
 using Time = uint64_t;
 
 constexpr size_t wordSize = 4;
+constexpr unsigned wholeWord = (1 << wordSize) - 1;
 
 enum class Manner : unsigned { plain, volatile_, atomic };
 
 // One access to some bytes of a word. Records compare as their times do, and all zeros stands for none.
 struct Record {
-  static constexpr unsigned mannerShift = 4, siteShift = 6, threadShift = 20, timeShift = 30;
+  static constexpr unsigned mannerShift = 4, siteShift = 8, threadShift = 22, timeShift = 32;
+  // These two are for the slot of a cell's read.
+  enum Flag : unsigned {
+    // Another block of the launch has read the word too, so the record stays until the launch is over.
+    common = 1 << 6,
+    // It is a write that has no other slot: an atomic one has taken its place, or it has left the value as it was.
+    displaced = 1 << 7
+  };
   static constexpr unsigned siteCount = 1 << (threadShift - siteShift);
   static constexpr Time endOfTime = Time(1) << (64 - timeShift);
 
@@ -34,6 +42,7 @@ struct Record {
     return {bits | site << siteShift | unsigned(manner) << mannerShift};
   }
   Record touching(unsigned byteMask) const { return {bits | byteMask}; }
+  Record flagged(Flag flag) const { return {bits | flag}; }
 
   Time time() const { return bits >> timeShift; }
   unsigned thread() const { return (bits >> threadShift) % maxBlockThreads; }
@@ -41,6 +50,7 @@ struct Record {
   Manner manner() const { return Manner((bits >> mannerShift) % 4); }
   unsigned byteMask() const { return bits % (1 << wordSize); }
 
+  bool is(Flag flag) const { return bits & flag; }
   bool isPlain() const { return manner() == Manner::plain; }
   bool overlaps(Record other) const { return byteMask() & other.byteMask(); }
   bool hasTimeAndThreadOf(Record other) const { return (bits ^ other.bits) >> threadShift == 0; }

@@ -4,6 +4,7 @@
 
 #include <utility>
 
+#include "heap.h"
 #include "runner.h"
 
 namespace __cupbop::check {
@@ -13,6 +14,8 @@ using Space = Region::Space;
 
 // Device variables lie side by side with the host's, so only an access this close to one is taken for an overrun.
 constexpr size_t variableMargin = 4096;
+// A negative index that is unsigned goes 2^32 elements too far. Elements of up to this size are recognised.
+constexpr size_t largestWrappedElement = 256;
 
 Span spanOf(Range range, Region* region = nullptr, const Window* window = nullptr) {
   return {range.start, range.end - range.start, region, window,
@@ -49,15 +52,23 @@ const Runner::Site* Runner::resolve(const Access& access, bool writes) {
   if (site.code != access.code) {
     const auto [entry, isNew] = siteNumbers_.try_emplace(access.code, 0);
     if (isNew) entry->second = numberSite(access.code);
-    site = {access.code, {}, entry->second, site.isListed};
+    site = {access.code, {}, 0, entry->second, site.isListed};
   }
   if (!std::exchange(site.isListed, true)) filledSites_.push_back(&site);
   if (!findSpan(access, writes, site.span.region, site.span)) return nullptr;
 
-  const Region* region = site.span.region;
-  if (region && region->isHostVisible() && access.manner == Manner::volatile_)
+  Span& span = site.span;
+  if (span.region && span.region->isHostVisible() && access.manner == Manner::volatile_)
     noteSignal(launch_->activity.position.sequence);
-  return region ? &site : nullptr;
+  // No kernel writes constant memory, so one record is enough for a transfer to find.
+  if (span.region && span.region->isConstant && !writes) {
+    span.cellOf(access.address)
+        .read.set(stamp_.with(site.number, access.manner).touching(1 << access.address % wordSize));
+    span.window = nullptr;
+  }
+  const bool isQuick = span.size >= access.size && !(isScheduled_ && span.window);
+  site.quickSize = isQuick ? span.size - access.size + 1 : 0;
+  return span.window ? &site : nullptr;
 }
 
 // Says whether it has set `span`. `previous` is the region that the same site touched last.
@@ -104,11 +115,8 @@ Span Runner::spanInRegion(Region& region, const Access& access, bool writes) {
 void Runner::reportTransfer(const TransferEnd& transfer, const Region& region, const Access& access,
                             bool writes) const {
   reportOnce(Kind::missingSynchronisation, access.code, nullptr, [&] {
-    Finding finding{describeDeed(access, writes) + " " + region.describePlace(access.range()) +
-                        ", with nothing to order it after or before a transfer on another stream",
-                    Stack::from(access.code), actor(), region.notes()};
-    finding.notes.insert(finding.notes.begin(), transfer.note());
-    return finding;
+    const Party own{stamp_.with(0, access.manner), writes, actor(), Stack::from(access.code)};
+    return describeRace(transfer, own, launch_->activity.position, region, access.address);
   });
 }
 
@@ -121,14 +129,22 @@ bool Runner::spanOutsideRegions(Range gap, const Access& access, bool writes, co
   const bool isInImage = segment.kind != Segment::Kind::none;
   if (isInImage && isNear(previous, access.address))
     return reportStray(outOfBounds(previous), access, writes, previous), false;
-  if (!isInImage && !isMapped(access.address)) {
-    isReported = true;
-    return reportStray(outOfBounds(previous), access, writes, nullptr, "outside all memory"), false;
+  // Padding may lie between a variable and its margin.
+  const uintptr_t probe = greater(access.address, gap.start + guardWords * wordSize);
+  if (segment.kind == Segment::Kind::writable && segment.holds(probe + wordSize) && probe < gap.end && isGuard(probe)) {
+    const bool isAfter = access.address - gap.start < gap.end - access.address;
+    const Region* variable = placeOf(isAfter ? gap.start - 1 : gap.end).region;
+    if (isNear(variable, access.address)) return reportStray(outOfBounds(variable), access, writes, variable), false;
   }
+  if (!isInImage && !isMapped(access.address)) return reportWild(access, writes, previous), false;
 
   const Range stretch = isInImage ? common(gap, segment) : gap;
+  // Pointers to functions and virtual tables are good arguments, and lie among the constants too.
+  const Range suspect = segment.kind == Segment::Kind::constant
+                            ? common(stretch, {access.address - variableMargin, access.address + 1})
+                            : stretch;
   span = spanOf(stretch);
-  if (isInImage ? segment.kind == Segment::Kind::writable && launch_->pointsInto(stretch, access.address)
+  if (isInImage ? segment.kind != Segment::Kind::threadLocal && launch_->pointsInto(suspect, access.address)
                 : !kernelsAllocate)
     reportStray(Kind::hostPointerOnDevice, access, writes, nullptr,
                 "in host memory that is neither pinned nor managed");
@@ -137,13 +153,31 @@ bool Runner::spanOutsideRegions(Range gap, const Access& access, bool writes, co
   return true;
 }
 
+void Runner::reportWild(const Access& access, bool writes, const Region* previous) {
+  isReported = true;
+  for (uint64_t size = 1; size <= largestWrappedElement; size++) {
+    const Access meant{uintptr_t(access.address - (size << 32)), access.size, access.manner, access.code};
+    const Region* region = placeOf(meant.address).region;
+    if (region && meant.address < region->bounds.start) return reportStray(outOfBounds(region), meant, writes, region);
+  }
+  reportStray(outOfBounds(previous), access, writes, nullptr, "outside all memory");
+}
+
 bool Runner::isLocal(uintptr_t address) const {
   return Range{uintptr_t(__builtin_frame_address(0)), stackTop_}.holds(address);
 }
 
-void Runner::checkLocal(const Access& access, bool writes) const {
-  if (isGuard(access.address) || (access.size > wordSize && isGuard(access.range().end - 1)))
-    reportStray(Kind::localOutOfBounds, access, writes, nullptr, "outside a local array");
+void Runner::checkLocal(const Access& access, bool writes) {
+  if (!isGuard(access.address) && !(access.size > wordSize && isGuard(access.range().end - 1))) return;
+  reportStray(Kind::localOutOfBounds, access, writes, nullptr, "outside a local array");
+  if (!writes) return;
+  isReported = true;
+  if (!thread().firstOverrun) thread().firstOverrun = access.address;
+  // A loop that works its way through the guard would wreck the stack.
+  const size_t distance =
+      greater(access.range().end, thread().firstOverrun) - lesser(access.address, thread().firstOverrun);
+  if (distance > guardWords * wordSize / 2 && distance <= guardWords * wordSize)
+    failKernel(cudaErrorIllegalAddress, "it writes far outside a local array");
 }
 
 void Runner::reportStray(Kind kind, const Access& access, bool writes, const Region* region, const char* place) const {
@@ -177,21 +211,22 @@ bool Runner::reportSubscript(Range array, size_t elementSize, long long index, C
   Locked locked(checkerLock);
   const Region* region = placeOf(array.start).region;
   const bool local = isLocal(array.start);
-  // Between regions the access itself is reported, with more to say.
-  if (region && region->reach.start < region->bounds.start && !region->bounds.holds(array.start + index * elementSize))
-    return false;
+  const uintptr_t address = array.start + index * elementSize;
+  // In a margin the access itself is reported, with more to say.
+  if (region && region->reach.holds(address) && !region->bounds.holds(address)) return false;
   reportOnce(local ? Kind::localOutOfBounds : outOfBounds(region), code, nullptr, [&] {
     const std::string owner = region ? " in " + region->describe() : "";
     return Finding{format("index %lld is outside %s array of %zu elements%s", index, local ? "a local" : "an",
                           size_t(array.end - array.start) / elementSize, owner.c_str()),
                    Stack::from(code), actor(), region ? region->notes() : std::vector<Note>()};
   });
-  return local;
+  return local || (region && !region->bounds.holds(address));
 }
 
 void Runner::forgetSpans() {
-  for (Site* site : filledSites_) *site = {site->code, {}, site->number, false};
+  for (Site* site : filledSites_) *site = {site->code, {}, 0, site->number, false};
   filledSites_.clear();
+  forgetCleared();
   for (std::vector<Span>& recent : recentSpans_) recent.clear();
 }
 

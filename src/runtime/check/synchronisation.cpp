@@ -3,8 +3,9 @@
 // the first thread to come out of a wait does the bookkeeping for all that were in it.
 //
 // A thread that has ended no longer counts at a barrier or in a mask, and programs rely on that when they `return`
-// early. A fault is a thread that passes a barrier by and goes on working. Here that shows as a store between its last
-// wait and its end; whether the store lies after the barrier in the source is for the reader of the log to see.
+// early. A fault is a thread that passes a barrier by without such a return. For a mask, and after a return from some
+// inner function, the thread must also go on working. Here that shows as a store between its last wait and its end;
+// whether the store lies after the wait in the source is for the reader of the log to see.
 #include <cupbop/thread.h>
 
 #include <utility>
@@ -21,7 +22,7 @@ void Runner::beginLaunch(const Grid& grid) {
   isScheduled_ = scheduleSeed();
   isReported = false;
   generation_ = 0;
-  if (!dynamicShared_) dynamicShared_ = &addDynamicShared(dynamicShared());
+  if (!dynamicShared_) dynamicShared_ = &regionAt(dynamicShared());
   dynamicShared_->bounds.end = dynamicShared_->bounds.start + grid.dynamicShared;
   setHorizon(launch_->horizonAfter(0));
   launchStart_ = Record::at(launch_->start());
@@ -37,10 +38,10 @@ void Runner::beginBlock(const Grid& grid, uint64_t block) {
 
   owner_.block = block;
   fences_ = nullptr;
-  blockHasAcquired_ = false;
+  blockHasAcquired_ = blockHasParted_ = false;
   for (unsigned first = 0; first < threadCount_; first += lanesPerWarp) {
     WarpState& state = warps_[first / lanesPerWarp];
-    state.waiting = state.strays = state.acquired = 0;
+    state.waiting = state.strays = state.drifters = state.acquired = 0;
     state.gone = threadCount_ - first < lanesPerWarp ? ~0u << (threadCount_ - first) : 0;
   }
   setTime(Timeline::takeChunk(owner_));
@@ -65,12 +66,18 @@ void Runner::enterThread(unsigned index) {
 void Runner::runThread(const Grid& grid) {
   // Not the frame's address, since the kernel's entry may take this frame's place.
   stackTop_ = uintptr_t(__builtin_dwarf_cfa());
-  thread() = {stackTop_, 0, nullptr, 0, 0, 0};
+  thread() = {stackTop_};
   grid.function.kernel.thread(grid.arguments);
   pause();
   pulse_.progress();
   warp().gone |= bitOf(lane());
   if (thread().lastStore) warp().strays |= bitOf(lane());
+  if (!thread().hasReturned) warp().drifters |= bitOf(lane());
+}
+
+void Runner::noteReturn(bool leavesKernel) {
+  thread().hasReturned = true;
+  if (leavesKernel) thread().lastStore = 0;
 }
 
 void Runner::setHorizon(Time horizon) {
@@ -78,7 +85,11 @@ void Runner::setHorizon(Time horizon) {
   unfilledWindow_ = {{1}, filledWindow_.settled};
 }
 
-void Runner::setTime(Time time) { stamp_ = Record::at(time, current_); }
+void Runner::setTime(Time time) {
+  stamp_ = Record::at(time, current_);
+  now_ = Record::at(time);
+  forgetCleared();
+}
 
 void Runner::tick() {
   const Time next = stamp_.time() + 1;
@@ -94,13 +105,14 @@ void Runner::beginEpoch() {
 // Others may run before this thread's next access.
 void Runner::pause() {
   if (storeCount_) commitPendingStores();
-  lastReadAddress_ = 0;
+  lastReadAddress_ = lastSlowRead_.address = 0;
 }
 
-void Runner::fence() {
+void Runner::fence(Scope scope) {
   commitPendingStores();
   tick();
   if (!fences_) fences_ = &launch_->fencesOf(owner_.block, threadCount_);
+  if (scope == Scope::device) fences_->reachDevice = true;
   // It also publishes what others did before they last synchronised with this thread.
   const Time epoch = fences_->ofBlock = sharedWindow_.settled.time();
   const unsigned first = current_ - lane();
@@ -116,11 +128,14 @@ void Runner::arriveAtBarrier(Code code, bool isGrid) {
   Thread& own = thread();
   own.barrier = barrier_;
   own.lastStore = own.restated = 0;
+  own.partedAt = nullptr;
+  own.hasReturned = false;
   if (isGrid) pulse_.setRunning(false);
   if (!barrierCode_) {
     barrierCode_ = code;
     barrierThread_ = current_;
   } else if (code != barrierCode_) {
+    blockHasParted_ = true;
     reportOtherBarrier(code);
   }
 }
@@ -138,11 +153,9 @@ Note Runner::noteOfBarrier() const {
 void Runner::leaveBarrier(Code code, bool isGrid) {
   if (thread().barrier != barrier_) return;
   for (unsigned first = 0; first < threadCount_; first += lanesPerWarp) {
-    WarpState& state = warps_[first / lanesPerWarp];
-    blockHasAcquired_ |= state.acquired != 0;
-    if (!state.strays) continue;
-    reportStrays(Kind::divergentBarrier, code, first, std::exchange(state.strays, 0),
-                 "some threads of the block pass this barrier by and go on working");
+    blockHasAcquired_ |= warps_[first / lanesPerWarp].acquired != 0;
+    // Threads that have once waited at different barriers are out of step at all later ones.
+    if (!blockHasParted_) reportAbsentees(code, first);
   }
   if (isGrid) {
     pulse_.setRunning(true);
@@ -153,6 +166,22 @@ void Runner::leaveBarrier(Code code, bool isGrid) {
   }
   beginEpoch();
   turns_.beginRound();
+}
+
+void Runner::reportAbsentees(Code code, unsigned firstThread) {
+  WarpState& state = warps_[firstThread / lanesPerWarp];
+  const Lanes drifters = std::exchange(state.drifters, 0), strays = std::exchange(state.strays, 0);
+  if (!drifters) {
+    return reportStrays(Kind::divergentBarrier, code, firstThread, strays,
+                        "some threads of the block pass this barrier by and go on working");
+  }
+  blockHasParted_ = true;
+  reportOnce(Kind::divergentBarrier, code, nullptr, [&] {
+    const Extent absent = owner_.actor(firstThread + firstOf(drifters)).thread;
+    return Finding{format("not all threads of the block come to this barrier: thread (%u,%u,%u) passes it by", absent.x,
+                          absent.y, absent.z),
+                   Stack::from(code), actor()};
+  });
 }
 
 void Runner::reportStrays(Kind kind, Code code, unsigned firstThread, Lanes strays, const char* message) const {
@@ -193,11 +222,25 @@ void Runner::leaveWarp(Lanes mask, Code code) {
   WarpState& state = warp();
   if (!(state.waiting & bitOf(lane()))) return;
   if (!(mask & bitOf(lane()))) return synchronise(bitOf(lane()));
+  noteParting(mask, code);
   if (const Lanes strays = mask & state.strays) {
-    reportStrays(Kind::badWarpMask, code, current_ - lane(), strays,
+    reportStrays(Kind::badWarpMask, thread().partedAt ? thread().partedAt : code, current_ - lane(), strays,
                  "the mask names lanes that pass this warp operation by and go on working");
   }
   synchronise(mask);
+}
+
+// Lanes may meet from different calls. But if some then turn out to be a call ahead, that is where it went wrong.
+void Runner::noteParting(Lanes mask, Code code) {
+  Thread* const lanes = &threads_[current_ - lane()];
+  const Lanes group = mask & warp().waiting & ~bitOf(lane());
+  bool hasParted = false;
+  forEachOf(group, [&](unsigned other) { hasParted |= lanes[other].waitingAt != code; });
+  if (!hasParted) return;
+  if (!thread().partedAt) thread().partedAt = code;
+  forEachOf(group, [&](unsigned other) {
+    if (!lanes[other].partedAt) lanes[other].partedAt = lanes[other].waitingAt;
+  });
 }
 
 void Runner::checkSource(Lanes mask, unsigned source, Code code) const {

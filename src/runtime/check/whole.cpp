@@ -5,6 +5,7 @@
 #include "checker.cpp"
 #include "deadlock.cpp"
 #include "findings.cpp"
+#include "heap.cpp"
 #include "hooks.cpp"
 #include "host.cpp"
 #include "launches.cpp"

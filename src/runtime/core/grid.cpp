@@ -107,6 +107,7 @@ bool onDevice() { return runningGrid != nullptr; }
 bool isCooperative() { return runningGrid && runningGrid->barrier; }
 
 unsigned char* dynamicShared() {
+  if (!arena && observer) arena = observer->allocateShared() - arenaMargin;
   if (!arena) {
     arena = static_cast<unsigned char*>(os::mapPages(arenaSize, os::PageSize::small));
     if (!arena) failKernel(cudaErrorMemoryAllocation, "no memory is left for shared memory");

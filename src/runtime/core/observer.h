@@ -21,6 +21,8 @@ class Observer {
  public:
   // Stands in for the heap. The memory is the observer's to release, once it has been removed.
   virtual char* allocate(size_t size) = 0;
+  // The calling OS thread's dynamic shared memory, which is never released.
+  virtual unsigned char* allocateShared() = 0;
   virtual void added(const Allocation& allocation) = 0;
   virtual void removed(const Allocation& allocation) = 0;
   // The program hands these to the API, which has not yet looked at them.

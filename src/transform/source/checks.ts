@@ -1,26 +1,26 @@
 // Adds to a checked program what the compiler's hooks cannot see. They give an address, but arrays that lie side by
 // side hide each other's overruns, so each shared variable and each local array moves to a place with margins:
 //
-//     __shared__ int s[8];   becomes   __shared__ int __shape_s[8]; static thread_local auto& s = …;
+//     __shared__ int s[8];   becomes   __shared__ int (&s)[8] = …;
 //     int bins[8] = {};      becomes   int __shape_bins[8] = {}; Guarded<…> __guarded_bins; auto& bins = …;
 //
 // Rows and members can be given no margins, so `a[i]` also becomes `a[__cupbop_index(a, (i))]`, and overloading tells
 // an array from anything else. What is inserted is defined in cupbop/check.h. Whatever is doubtful is left as it is.
 
-import { type Program, isDefinition } from "../../frontend/scan.js";
+import { type Program, type Variables, isDefinition } from "../../frontend/scan.js";
 import { findSpecifier } from "../../frontend/scan/declarations.js";
-import { type Declarator, declarators } from "../../frontend/scan/declarators.js";
+import { classKeys, type Declarator, declarators } from "../../frontend/scan/declarators.js";
 import { type Clause, clauses } from "../../frontend/scan/statements.js";
 import { type Span, type Syntax, words } from "../../frontend/scan/syntax.js";
-import { type Edit, insertAfter, insertBefore } from "./edit.js";
+import { addMarks, holdsAny } from "./check-marks.js";
+import { type Edit, insertAfter, insertBefore, replaceSpan } from "./edit.js";
 
-const notAutomatic = words("static extern typedef const constexpr thread_local __shared__ __constant__ auto");
-/** A jump may not pass the initialisation of a reference. */
-const jumps = words("goto switch");
+const notAutomatic = words("static extern typedef constexpr thread_local __shared__ __constant__ auto");
+const jumps = words("goto");
+const labels = words("case default");
 const statementEnds = words("; { }");
 const takesType = words("sizeof alignof decltype typeid __alignof__ __typeof__");
 const memberOperators = words(". ->");
-const allocators = words("new malloc calloc cudaMalloc __nv_aligned_device_malloc");
 const sideEffects = words("++ -- = += -= *= /= %= &= |= ^= <<= >>= {");
 
 export function addChecks(program: Program): Edit[] {
@@ -38,43 +38,105 @@ export function addChecks(program: Program): Edit[] {
         ...evaluatedParts(syntax, clause).flatMap((part) => checkSubscripts(syntax, part)),
       ]);
     });
-  return [...moveSharedVariables(program), ...inBodies, ...markReturns(program), ...noteDeviceHeap(program)];
+  return [
+    ...moveSharedVariables(program),
+    ...separateDeviceArrays(program),
+    ...inBodies,
+    ...addMarks(program, constantBodies),
+  ];
 }
 
-function holdsAny(syntax: Syntax, { start, end }: Span, texts: ReadonlySet<string>): boolean {
-  return syntax.tokens.slice(start, end).some(({ text }) => texts.has(text));
+/** Compilers lay out the variables of one section in order or in reverse, and an initialiser picks the section. */
+function separateDeviceArrays({ syntax, deviceVariables }: Program): Edit[] {
+  return deviceVariables.flatMap(({ declaration, declarators, end }) => {
+    const arrays = declarators.filter(({ name }) => syntax.text(name.end) === "[");
+    if (declaration.template || arrays.length === 0) return [];
+    const initialiser = arrays.some(({ equals }) => equals !== undefined) ? " = {{1}}" : "";
+    const margin = (id: string): string =>
+      ` static ::__cupbop::check::Margin __margin_${id}${initialiser};` +
+      ` static const bool __painted_${id} __attribute__((__unused__)) = ::__cupbop::check::paint(__margin_${id});`;
+    const before = syntax.tokens[declaration.start - 1];
+    return [
+      ...(before && statementEnds.has(before.text) ? [insertAfter(before, margin(`before_${end}`))] : []),
+      insertAfter(syntax.at(end - 1), margin(`after_${end}`)),
+    ];
+  });
 }
 
-/** Gives the declarator another name, and has `declare` bring its own back after the semicolon. */
-function redeclare(syntax: Syntax, { name }: Declarator, semicolon: number, declare: Redeclaration): Edit[] {
+function moveSharedVariables(program: Program): Edit[] {
+  const { syntax } = program;
+  return program.sharedVariables
+    .filter((variables) => !holdsAny(syntax, variables, words("extern typedef")))
+    .flatMap((variables) => {
+      const semicolon = canBeAutomatic(program, variables) ? variables.end - 1 : undefined;
+      return [
+        ...dropAlignment(syntax, variables),
+        ...variables.declarators.flatMap((each) => bindToRegion(syntax, each, semicolon)),
+      ];
+    });
+}
+
+/** A lambda or a local class may name a static variable, but would have to capture an automatic one. */
+function canBeAutomatic({ syntax, deviceBodies }: Program, variables: Variables): boolean {
+  const body = deviceBodies.find((each) => each < variables.start && variables.end <= syntax.partner(each));
+  if (body === undefined || holdsAny(syntax, syntax.inside(body), jumps)) return false;
+  const rest = { start: variables.end, end: syntax.partner(body) };
+  const followsValue = (open: number): boolean =>
+    syntax.isWord(open - 1) ? syntax.text(open - 1) !== "return" : [")", "]"].includes(syntax.text(open - 1));
+  return (
+    variables.declarators.every(({ name }) => syntax.findAll(variables, syntax.spell(name)).length === 1) &&
+    syntax.findAll(rest, "[").every(followsValue) &&
+    !holdsAny(syntax, rest, classKeys) &&
+    !isPassedBySwitch(syntax, variables)
+  );
+}
+
+/** A region starts a page, and a reference may not ask for less than its own alignment. */
+function dropAlignment(syntax: Syntax, declaration: Span): Edit[] {
+  const start = syntax.find(declaration, "alignas");
+  if (start === undefined || classKeys.has(syntax.text(start - 1))) return [];
+  return replaceSpan(syntax, { start, end: syntax.afterAttribute(start) }, "");
+}
+
+/** Each use of a thread-local reference costs a hook, so after `semicolon` an automatic one takes over its name. */
+function bindToRegion(syntax: Syntax, { name, end }: Declarator, semicolon: number | undefined): Edit[] {
+  const own = syntax.spell(name);
+  const prefix = semicolon === undefined ? "" : "__region_";
+  const kept = prefix + own;
+  const region = `::__cupbop::check::sharedVariable(sizeof ${kept}, "${own}")`;
+  const automatic = ` auto& ${own} __attribute__((__unused__)) = ${kept};`;
+  return [
+    insertBefore(syntax.at(name.start), `(&${prefix}`),
+    insertAfter(syntax.at(name.end - 1), ")"),
+    insertAfter(syntax.at(end - 1), ` = *(decltype(__builtin_addressof(${kept})))${region}`),
+    ...(semicolon === undefined ? [] : [insertAfter(syntax.at(semicolon), automatic)]),
+  ];
+}
+
+/** Gives the array another name, and brings its own back after the semicolon. */
+function putBetweenGuards(syntax: Syntax, { name }: Declarator, semicolon: number): Edit[] {
   const own = syntax.spell(name);
   const shape = `__shape_${own}`;
-  return [insertBefore(syntax.at(name.start), "__shape_"), insertAfter(syntax.at(semicolon), declare(own, shape))];
-}
-
-type Redeclaration = (name: string, shape: string) => string;
-
-const inRegion: Redeclaration = (name, shape) =>
-  ` static thread_local auto& ${name} __attribute__((__unused__)) =` +
-  ` *(decltype(${shape})*)::__cupbop::check::sharedVariable(sizeof ${shape}, "${name}");`;
-
-const betweenGuards: Redeclaration = (name, shape) =>
-  ` ::__cupbop::check::Guarded<decltype(${shape}), __alignof__(${shape})> __guarded_${name};` +
-  ` auto& ${name} __attribute__((__unused__)) = __guarded_${name}.__copy(${shape});`;
-
-function moveSharedVariables({ syntax, sharedVariables }: Program): Edit[] {
-  return sharedVariables
-    .filter((variables) => !holdsAny(syntax, variables, words("extern typedef")))
-    .flatMap(({ declarators, end }) => declarators.flatMap((each) => redeclare(syntax, each, end - 1, inRegion)));
+  const guarded =
+    ` ::__cupbop::check::Guarded<decltype(${shape}), __alignof__(${shape})> __guarded_${own};` +
+    ` auto& ${own} __attribute__((__unused__)) = __guarded_${own}.__copy(${shape});`;
+  return [insertBefore(syntax.at(name.start), "__shape_"), insertAfter(syntax.at(semicolon), guarded)];
 }
 
 function guardLocalArrays(syntax: Syntax, clause: Clause): Edit[] {
   const isStatement = statementEnds.has(syntax.text(clause.start - 1)) && syntax.text(clause.end) === ";";
   if (clause.kind !== "declaration" || !isStatement || holdsAny(syntax, clause, notAutomatic)) return [];
-  return declarators(syntax, clause)
+  const arrays = declarators(syntax, clause)
     .filter(({ name }) => name.end === name.start + 1 && syntax.text(name.end) === "[")
-    .filter(({ name }) => syntax.findAll(clause, syntax.spell(name)).length === 1)
-    .flatMap((array) => redeclare(syntax, array, clause.end, betweenGuards));
+    .filter(({ name }) => syntax.findAll(clause, syntax.spell(name)).length === 1);
+  if (arrays.length === 0 || isPassedBySwitch(syntax, clause)) return [];
+  return arrays.flatMap((array) => putBetweenGuards(syntax, array, clause.end));
+}
+
+/** A jump may not pass the initialisation of a reference, as one to a later label of the same block would. */
+function isPassedBySwitch(syntax: Syntax, declaration: Span): boolean {
+  for (let i = declaration.end; syntax.text(i) !== "}"; i = syntax.next(i)) if (labels.has(syntax.text(i))) return true;
+  return false;
 }
 
 function evaluatedParts(syntax: Syntax, clause: Clause): Span[] {
@@ -125,24 +187,4 @@ function checkChain(syntax: Syntax, start: number): Edit[] {
       insertBefore(syntax.at(syntax.partner(open)), "))"),
     ];
   });
-}
-
-/** A thread that returns early has not passed a later barrier by, whatever it did before. */
-function markReturns({ syntax, kernels }: Program): Edit[] {
-  return kernels.flatMap(({ body }) =>
-    syntax
-      .findAll(syntax.inside(body), "return")
-      .filter((word) => syntax.text(word + 1) === ";" && word + 2 !== syntax.partner(body))
-      .map((word) => insertAfter(syntax.at(word), " ::__cupbop::check::leaveKernel()")),
-  );
-}
-
-function noteDeviceHeap({ syntax, deviceBodies }: Program): Edit[] {
-  const allocates = (body: number): boolean =>
-    !syntax.at(body).library && holdsAny(syntax, syntax.inside(body), allocators);
-  const last = syntax.tokens.findLast(({ kind }) => kind !== "directive");
-  if (last === undefined || !deviceBodies.some(allocates)) return [];
-  return [
-    insertAfter(last, " static const bool __heap __attribute__((__unused__)) = ::__cupbop::check::noteDeviceHeap();"),
-  ];
 }

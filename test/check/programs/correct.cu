@@ -3,6 +3,8 @@
 #include <cooperative_groups/reduce.h>
 
 #include <cstdio>
+#include <cstdlib>
+#include <cstring>
 
 namespace cg = cooperative_groups;
 
@@ -101,6 +103,37 @@ __global__ void oddsAndEnds(Padded* structs, int* total) {
   atomicAdd(total, (int)copy.value * end[-3]);
 }
 
+// Each turn stages the same table again.
+__global__ void restage(const int* table, int* out) {
+  __shared__ int staged[32];
+  for (int turn = 0; turn < 3; turn++) {
+    staged[threadIdx.x] = table[threadIdx.x];
+    __syncthreads();
+    out[threadIdx.x] = staged[31 - threadIdx.x];
+  }
+}
+
+__global__ void storeBytes(char* bytes) { bytes[blockIdx.x] = 0; }
+
+__global__ void gatherBytes(const char* bytes, int* out) {
+  __shared__ char staged[32];
+  staged[threadIdx.x] = bytes[threadIdx.x];
+  __syncthreads();
+  out[threadIdx.x] = staged[31 - threadIdx.x];
+}
+
+// The C library grows a block behind the program's back.
+void copyLongLine(char* device) {
+  char text[1000] = {};
+  FILE* file = fmemopen(memset(text, 'a', sizeof text), sizeof text, "r");
+  size_t room = 8;
+  char* line = (char*)malloc(room);
+  const size_t length = getline(&line, &room, file);
+  cudaMemcpy(device, line, length, cudaMemcpyHostToDevice);
+  free(line);
+  fclose(file);
+}
+
 __global__ void waitForHost(volatile int* flag, const int* message, int* total) {
   while (*flag == 0) continue;
   *total += *message;
@@ -129,6 +162,14 @@ int main() {
   for (int i = 0; i < 64; i++) distance[i] = i % 9 ? i * 7 % 11 + 1 : 0;
   cudaMemcpy(parts, distance, sizeof distance, cudaMemcpyHostToDevice);
   for (int k = 0; k < 8; k++) shortestPaths<<<8, 8>>>(parts, k);
+
+  restage<<<1, 32>>>(parts, parts + 32);
+  char* bytes;
+  cudaMalloc(&bytes, 1000);
+  storeBytes<<<32, 1>>>(bytes);
+  gatherBytes<<<1, 32>>>(bytes, parts);
+  copyLongLine(bytes);
+  cudaFree(bytes);
 
   Padded* structs;
   cudaMalloc(&structs, 8 * sizeof(Padded));

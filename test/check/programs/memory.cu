@@ -1,6 +1,7 @@
 // Faults of memory in the forms that real programs give them. Each guilty line names its kind.
 #include <cstdio>
 #include <cstring>
+#include <vector>
 
 struct Particle {
   float position[3];
@@ -66,6 +67,45 @@ __global__ void variables(int* out, int index) {
   *out = (int)weights[index / 4];  // global-out-of-bounds
 }
 
+__global__ void variableThroughPointer(int index) {
+  int* entries = table;
+  entries[index] = 1;  // global-out-of-bounds
+}
+
+__global__ void farPastDynamicShared(int index) {
+  extern __shared__ int staged[];
+  staged[index] = 1;  // shared-out-of-bounds
+}
+
+__global__ void localBesideSwitch(int* out, int index) {
+  int own[4] = {1, 2, 3, 4};
+  int other = 0;
+  const int* entries = &own[0];
+  switch (index) {
+    case 0: int passedBy[2];
+    default: other = passedBy[0] = 1;
+  }
+  *out = entries[index] + other;  // local-out-of-bounds
+}
+
+__global__ void unwrittenBytes(int* out) {
+  __shared__ bool marks[32];
+  if (threadIdx.x % 4) marks[threadIdx.x] = true;
+  __syncthreads();
+  out[threadIdx.x] = marks[threadIdx.x];  // uninitialised-shared
+}
+
+__global__ void readCopyOfUnwritten(int* out, const int* in) {
+  out[threadIdx.x] = in[threadIdx.x];  // uninitialised-global
+}
+
+__global__ void kernelsHeap(int* out, int index) {
+  int* own = new int[4]();
+  own[index] = 1;  // global-out-of-bounds
+  delete[] own;
+  *out = own[0];  // use-after-free
+}
+
 __global__ void copyStructs(Particle* to, const Particle* from) {
   to[threadIdx.x] = from[threadIdx.x + 1];  // global-out-of-bounds
 }
@@ -120,6 +160,11 @@ int main() {
   sharedRowsAndMembers<<<1, dim3(8, 4)>>>(out);
   beforeDynamicShared<<<1, 8, 32>>>(out);
   variables<<<1, 1>>>(out, 16);
+  variableThroughPointer<<<1, 1>>>(16);
+  farPastDynamicShared<<<1, 1, 32>>>(100000);
+  localBesideSwitch<<<1, 1>>>(out, 4);
+  unwrittenBytes<<<1, 32>>>(out);
+  kernelsHeap<<<1, 1>>>(out, 4);
   copyStructs<<<1, 8>>>((Particle*)out, particles);
   copyBytes<<<1, 1>>>((char*)few, (char*)out, 17);
   countPastEnd<<<1, 5>>>(few);
@@ -132,6 +177,15 @@ int main() {
   cudaMallocManaged(&managed, 8 * sizeof(int));
   for (int i = 0; i < 7; i++) managed[i] = i;
   readUnwritten<<<1, 8>>>(out, managed);
+  int *half, *copy;
+  cudaMalloc(&half, 32);
+  cudaMalloc(&copy, 32);
+  cudaMemset(half, 0, 16);
+  cudaMemcpy(copy, half, 32, cudaMemcpyDeviceToDevice);
+  readCopyOfUnwritten<<<1, 8>>>(out, copy);
+  cudaFree(half);
+  delete[] copy;  // device-pointer-on-host
+  cudaFree(copy);
   int* onHost = host;
   cudaMemcpy(out, &onHost, sizeof onHost, cudaMemcpyHostToDevice);
   followHostPointer<<<1, 1>>>((int**)out);
@@ -142,6 +196,11 @@ int main() {
   cudaMemcpy(host, out, sizeof host, cudaMemcpyHostToDevice);          // host-pointer-on-device
   memcpy(host, out, sizeof host);                                      // device-pointer-on-host
   few[0] = table[0];                                                   // device-pointer-on-host
+
+  std::vector<int> shorter(8);
+  cudaMemcpy(out, shorter.data(), 64, cudaMemcpyHostToDevice);  // memcpy-overrun
+  int single;
+  cudaMemcpy(&single, out, 8, cudaMemcpyDeviceToHost);  // memcpy-overrun
 
   cudaMallocHost(&pinned, 8);  // leak
   cudaFree(managed);

@@ -52,6 +52,29 @@ __global__ void handOverWithoutFence(int* parts, unsigned* done, int* out) {
   for (unsigned block = 0; block < gridDim.x; block++) *out += parts[block];  // global-race
 }
 
+// The input is all zeros, so the missing barrier does no harm in this run.
+__global__ void refillTile(const int* in, int* out) {
+  __shared__ int tile[32];
+  for (int first = 0; first < 64; first += 32) {
+    tile[threadIdx.x] = in[first + threadIdx.x];  // shared-race
+    __syncthreads();
+    out[threadIdx.x] += tile[31 - threadIdx.x];
+  }
+}
+
+__global__ void firstStoreChangesNothing(int* out) {
+  __shared__ int winner;
+  if (threadIdx.x == 0) winner = 0;
+  __syncthreads();
+  if (threadIdx.x % 32 == 0) winner = threadIdx.x;  // shared-race
+  __syncthreads();
+  out[threadIdx.x] = winner;
+}
+
+__global__ void countThroughVolatile(volatile int* total) {
+  *total = *total + 1;  // global-race
+}
+
 __device__ void meet() {
   __syncthreads();  // divergent-barrier
 }
@@ -64,10 +87,17 @@ __global__ void skipBarrier(int* out) {
 __global__ void twoBarriers(int* out) {
   if (threadIdx.x < 32) {
     out[threadIdx.x] = 2;
-    __syncthreads();
-  } else {
     __syncthreads();  // divergent-barrier
+  } else {
+    __syncthreads();
     out[threadIdx.x] = 3;
+  }
+}
+
+__global__ void fewerTurns(int* out) {
+  for (int i = threadIdx.x; i < 100; i += 64) {
+    __syncthreads();  // divergent-barrier
+    out[i] = i;
   }
 }
 
@@ -101,6 +131,11 @@ int main() {
   cudaMallocHost(&pinned, 1024);
   cudaMemset(done, 0, sizeof *done);
   cudaMemset(out, 0, 1024);
+  cudaMemset(other, 0, 1024);
+  refillTile<<<1, 32>>>(other, out);
+  firstStoreChangesNothing<<<1, 64>>>(out);
+  countThroughVolatile<<<4, 1>>>(out);
+  fewerTurns<<<1, 64>>>(out);
   transpose<<<1, dim3(8, 8)>>>((float*)out);
   reduceInWarp<<<1, 32, 128>>>(out);
   clearThenCount<<<1, 64>>>(out);
@@ -132,5 +167,9 @@ int main() {
   produce<<<1, 32, 0, first>>>(managed, 7);
   cudaStreamSynchronize(second);
   printf("%d\n", managed[5] * 0 + (managed[6] > 7));  // missing-synchronisation
+  cudaDeviceSynchronize();
+
+  produce<<<1, 32>>>(managed, 7);
+  printf("%d\n", managed[8]);  // missing-synchronisation
   cudaDeviceReset();
 }
