@@ -106,7 +106,6 @@ __attribute__((destructor(101))) void finish() {
 // Each instrumented object calls this before its own initialisers, which is also what links the checker in.
 extern "C" void __tsan_init() {
   using namespace __cupbop;
-  check::findHostHeap();
   check::openLog();
   observer = &immortal<check::Checker>();
 }

@@ -20,7 +20,10 @@ namespace {
 // Each takes three pages, and is never forgotten, since a block on another core may still have its span.
 constexpr size_t mostKernelBlocks = 2048;
 
+// Until it is found, `free` does nothing.
 void (*hostFree)(void*);
+// Whether the process uses this `free`, which it need not if the program has its own, or has loaded us as a plug-in.
+bool seesFrees;
 
 template <class T> struct FromMalloc {
   using value_type = T;
@@ -62,7 +65,7 @@ struct KernelHeap {
 };
 
 void* keep(void* start, HeapBlock block) {
-  if (!start || !hostFree) return start;
+  if (!start || !seesFrees) return start;
   Locked locked(blocksLock);
   heapBlocks()[uintptr_t(start)] = block;
   return start;
@@ -82,7 +85,7 @@ void* allocateInKernel(size_t size) {
   noticeReset();
   KernelHeap& heap = immortal<KernelHeap>();
   Locked locked(heap.lock);
-  if (heap.regions.size() == mostKernelBlocks || !hostFree) kernelsAllocate = true;
+  if (heap.regions.size() == mostKernelBlocks || !seesFrees) kernelsAllocate = true;
   if (kernelsAllocate) return malloc(size);
   if (!heap.witness.start) {
     heap.witness.size = 1;
@@ -123,8 +126,6 @@ void forgetCudaBlock(const void* start) {
   heapBlocks().erase(uintptr_t(start));
 }
 
-void findHostHeap() { hostFree = reinterpret_cast<decltype(hostFree)>(dlsym(RTLD_NEXT, "free")); }
-
 void noticeReset() {
   KernelHeap& heap = immortal<KernelHeap>();
   Locked locked(heap.lock);
@@ -161,11 +162,18 @@ REPLACEABLE void* realloc(void* start, size_t size) noexcept {
   return keep(hostRealloc(start, size), {size});
 }
 
-REPLACEABLE void free(void* start) noexcept {
+__attribute__((visibility("hidden"))) void __cupbop_checked_free(void* start) noexcept {
   if (start && hostFree) release(start);
 }
 
+REPLACEABLE __attribute__((alias("__cupbop_checked_free"))) void free(void* start) noexcept;
+
 }  // extern "C"
+
+__attribute__((constructor(101))) static void findHostHeap() {
+  hostFree = reinterpret_cast<decltype(hostFree)>(dlsym(RTLD_NEXT, "free"));
+  seesFrees = dlsym(RTLD_DEFAULT, "free") == reinterpret_cast<void*>(&__cupbop_checked_free);
+}
 
 REPLACEABLE void* operator new(size_t size) {
   void* memory;

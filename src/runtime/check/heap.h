@@ -18,9 +18,6 @@ Range hostBlockAt(uintptr_t address);
 void noteCudaBlock(const void* start);
 void forgetCudaBlock(const void* start);
 
-// Until this is called, `free` does nothing.
-void findHostHeap();
-
 // A reset of the device releases all that its kernels have allocated.
 void noticeReset();
 
