@@ -3,6 +3,7 @@
 import path from "node:path";
 import { expect, test } from "vitest";
 import { compileKernel } from "../../src/backend/cpp/index.js";
+import { copyBody } from "../../src/transform/unshare.js";
 import { lowerFile } from "../passes/lower.js";
 
 const kernels = await lowerFile(path.join(import.meta.dirname, "forms.cu"));
@@ -97,6 +98,12 @@ test.each([
   const options = { identifier: "many", blockSizes, isa: "avx512", likelyArgument: () => undefined };
   const { text } = compileKernel(kernel, { ...options, mayDecline: true, isOneOfMany: true });
   expect(text.match(/\w+(?=\(const Blocks)/g)).toEqual(variants);
+});
+
+test("a kernel that would take minutes to build keeps its fibers", () => {
+  const kernel = kernels.find((each) => each.name === "saxpy");
+  const long = { ...kernel, body: Array.from({ length: 4000 }, () => copyBody(kernel.body)).flat() };
+  expect(() => compileKernel(long, {})).toThrow("too long to build");
 });
 
 test("a long kernel leaves surprising block sizes to fibers, where it may", () => {

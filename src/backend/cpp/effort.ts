@@ -1,8 +1,9 @@
 // Decides how much of the C++ compiler's time a variant may take. That time grows faster than a function does, so long
 // variants, and those that seldom run, trade some speed for a quick build.
 
+import { Unsupported } from "../../diagnostic.js";
 import { type Intrinsic, intrinsics, type SimdForm } from "../../ir/intrinsics.js";
-import type { Body, Expression, Statement } from "../../ir/kernel.js";
+import type { Body, Expression, Kernel, Statement } from "../../ir/kernel.js";
 import { bodiesOf, operandsOf, statementsOf, visitExpression } from "../../ir/walk.js";
 import type { Plan } from "../../transform/gang/plan.js";
 import { isLevel } from "../../transform/gang/shapes.js";
@@ -21,6 +22,15 @@ export interface Effort {
 // A weight is about one plain statement on one register.
 const weights = { node: 0.15, statement: 0.5, access: 3, inlinedAccess: 16, inlinedFunction: 20 };
 const limits = { repeated: 700, hot: 400, inlined: 1600, fullyOptimised: 2500 };
+
+/** In nodes of expressions. Past it the C++ compiler needs minutes at any effort. */
+const largestKernel = 50_000;
+
+export function refuseTooLong({ body, location }: Kernel): void {
+  let nodes = 0;
+  for (const operand of statementsOf(body).flatMap(operandsOf)) visitExpression(operand, () => void nodes++);
+  if (nodes > largestKernel) throw new Unsupported("it is too long to build as SIMD code in reasonable time", location);
+}
 
 /** Whether an intrinsic takes many instructions. */
 export const isLong = (form: SimdForm | undefined): boolean => form !== undefined && form.header !== "basic";

@@ -11,7 +11,7 @@ import { findHazards } from "../../transform/hazards.js";
 import type { BlockOrder } from "../../transform/hazards/block-order.js";
 import { specialiseArguments } from "../../transform/likely-arguments.js";
 import { simplify, specialiseBlockSize } from "../../transform/passes.js";
-import { chooseEffort } from "./effort.js";
+import { chooseEffort, refuseTooLong } from "./effort.js";
 import { quote } from "./syntax.js";
 import { type Guard, printVariant, type Variant } from "./variant.js";
 
@@ -88,6 +88,7 @@ function compileVariant(
 export function compileKernel(source: Kernel, options: CompileOptions): CompiledKernel {
   const { identifier, trace } = options;
   const general = simplify(source, trace);
+  refuseTooLong(general);
   const { layouts, mode, reason } = chooseVariants(general, options.blockSizes, {
     registerLanes: registerLanes[options.isa],
     mayDecline: options.mayDecline,
