@@ -5,7 +5,7 @@
 import { Failure } from "../../diagnostic.js";
 import { includeFolder } from "../installation.js";
 import type { Options } from "../options.js";
-import type { Family } from "./host-compiler.js";
+import type { Family, HostCompiler } from "./host-compiler.js";
 
 const llvm = (options: string): string[] => options.split(" ").flatMap((option) => ["-mllvm", option]);
 
