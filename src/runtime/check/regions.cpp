@@ -1,6 +1,8 @@
 // The table of regions, by the start of their reach.
 #include "regions.h"
 
+#include <string.h>
+
 #include <set>
 
 #include "heap.h"
@@ -42,6 +44,8 @@ Region& add(Region* region) {
   const size_t size = region->size();
   region->cells = static_cast<Cell*>(mapFor(size, shadowSize(size)));
   if (!region->cells) giveUp("no memory is left for its shadow of the device's");
+  // A cell is read before it is written, which would fault twice on each small page, and interrupt every core.
+  if (size < os::hugePage) memset(static_cast<void*>(region->cells), 0, cellCount(size) * sizeof(Cell));
   region->storedBytes = reinterpret_cast<std::atomic<uint8_t>*>(region->cells + cellCount(size));
   region->filledBits = region->storedBytes + cellCount(size);
   Locked locked(checkerLock);
