@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import path from "node:path";
 import { beforeEach, expect, test } from "vitest";
 import { firstDifference } from "../conformance/compare.js";
-import { requireComponent } from "../support/components.js";
+import { requireComponent, requireHeader } from "../support/components.js";
 import { cupbop, requireTool, root, run, runFile, scratch, succeeded } from "../support/index.js";
 
 const programOf = (name: string) => path.join(import.meta.dirname, "programs", name);
