@@ -2,7 +2,7 @@
 // C++ compiler cannot do that for a gather.
 //
 // Only a counted loop is changed, since any other may be waiting for memory to change. What moves stands between the
-// opening test and the next exit, so it runs whenever that test passes, and a copy of the test goes in front of it.
+// opening test and the next exit or trap, so it runs whenever that test passes, and a copy of the test goes before it.
 
 import type { Body, Kernel, Statement, StatementOf, Variable } from "../ir/kernel.js";
 import { mapStatements, operandsOf, statementsOf, targetOf, variablesOf } from "../ir/walk.js";
@@ -13,7 +13,7 @@ import { exitsFrom, isBarrier, onlyExit } from "./inspect.js";
 
 const readBy = (statement: Statement): Variable[] => [...variablesOf(operandsOf(statement))];
 
-/** The statements of a turn that do the same in every turn, up to its first exit. */
+/** The statements of a turn that do the same in every turn, up to its first exit or trap. */
 function findInvariants(test: Statement, turn: Body, definitions: Definitions): Body {
   const inner = statementsOf(turn);
   const changed = new Set([...inner.flatMap(changes), ...inner.flatMap((statement) => targetOf(statement) ?? [])]);
@@ -21,8 +21,9 @@ function findInvariants(test: Statement, turn: Body, definitions: Definitions): 
   // A read that comes before the assignment wants the value from an earlier run of the loop.
   const alreadyRead = new Set(readBy(test));
   for (const statement of turn) {
-    if (exitsFrom([statement]).length > 0) break;
-    for (const variable of statementsOf([statement]).flatMap(readBy)) alreadyRead.add(variable);
+    const parts = statementsOf([statement]);
+    if (exitsFrom([statement]).length > 0 || parts.some(({ kind }) => kind === "trap")) break;
+    for (const variable of parts.flatMap(readBy)) alreadyRead.add(variable);
     if (statement.kind !== "assign" && (statement.kind !== "load" || statement.volatile)) continue;
     const inputs = [...readBy(statement), ...(statement.kind === "load" ? threatsTo(statement) : [])];
     if (!definitions.only(statement.target) || alreadyRead.has(statement.target)) continue;

@@ -1,5 +1,6 @@
 // The shortcuts that gangs take to memory, each also where it must not be taken.
 // It prints hashes, which must be those that fibers give.
+#include <cassert>
 #include <climits>
 #include <cstdio>
 #include <initializer_list>
@@ -95,6 +96,24 @@ __global__ void invariants(const int* in, int* out, const int* absent, int turns
   out[t + 1000] = sum;
 }
 
+// Unsigned indices that lie close together near 0, where those of the masked lanes have wrapped round.
+__global__ void nearZero(const int* in, int* out, unsigned back, unsigned top) {
+  const unsigned t = threadIdx.x;
+  int sum = in[(top - t) % (top + 1)];
+  if (t / 2 >= back) sum += 3 * in[t / 2 - back];
+  if (t >= back) out[t + t / 8 - back] = sum;
+}
+
+// The assertion must fail before the invariant load that it guards can fault.
+__global__ void guarded(const int* absent, int* out, int turns) {
+  int sum = 0;
+  for (int i = 0; i < turns; i++) {
+    assert(absent);
+    sum += absent[thread()] * i;
+  }
+  out[thread()] = sum;
+}
+
 void show(const char* name) {
   unsigned hash = cudaDeviceSynchronize();
   for (int i = 0; i < words; i++) hash = hash * 31 + out[i], out[i] = i % 5;
@@ -129,4 +148,7 @@ int main() {
     backlogs<<<blocks, threads>>>(in, out, seen, copies, total), show("backlogs");
     printf("%d %d %.1f\n", copies[0], copies[blocks * threads - 1], *total);
   }
+  nearZero<<<1, threads>>>(in + 64, out + 64, 1, 17), show("nearZero");
+  guarded<<<1, threads>>>(nullptr, out, in[1]);
+  puts(cudaGetErrorName(cudaDeviceSynchronize()));
 }

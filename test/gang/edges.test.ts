@@ -4,7 +4,7 @@ import { runFile, succeeded } from "../support/index.js";
 
 describe.each([
   ["edges.cu", 15],
-  ["accesses.cu", 14],
+  ["accesses.cu", 16],
 ])("%s", (name, lines) => {
   const file = path.join(import.meta.dirname, name);
   let onFibers;

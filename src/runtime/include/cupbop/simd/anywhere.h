@@ -58,13 +58,16 @@ __CUPBOP_INLINE U32 flipsOf(Indexed<4> places) { return ramp(1u) ^ u32(places.in
 __CUPBOP_INLINE Address runAround(Indexed<4> places) { return places.base + iptr(places.index[0] & -lanes) * 4; }
 __CUPBOP_INLINE Full permute(Full, U32) { return {}; }
 
+// Whether a window's indices may wrap round, as unsigned ones do at 0. Its words are then not neighbours in memory.
+__CUPBOP_INLINE bool wraps(i32 window) { return window > Traits<i32>::greatest - 2 * lanes; }
+
 // Whether the active lanes' words are within two registers' worth from `window`.
 template <class M> __CUPBOP_INLINE bool areWithin(Indexed<4> places, i32 window, M m) {
   return holds(compare<less>(U32(places.index - window), splat(2u * lanes)), m);
 }
 // If so, and one word of the window can be read, all can.
 __CUPBOP_INLINE bool isInOnePage(Indexed<4> places, i32 window) {
-  return uptr(places.base + iptr(window) * 4) % smallestPage <= smallestPage - 2 * native::bytes;
+  return !wraps(window) && uptr(places.base + iptr(window) * 4) % smallestPage <= smallestPage - 2 * native::bytes;
 }
 __CUPBOP_INLINE U32 loadWithin(Indexed<4> from, i32 window) {
   const Address start = from.base + iptr(window) * 4;
@@ -148,6 +151,7 @@ struct Pattern {
 
 template <class M> __CUPBOP_INLINE bool storeWithin(Indexed<4> to, U32 v, M m, Pattern& pattern) {
   const i32 window = to.index[0] & -lanes;
+  if (wraps(window)) return false;
   const U32 place = U32(to.index - window);
   if (!holds(compare<equal>(place, pattern.place), Full())) {
     if (!areWithin(to, window, Full()) || !pattern.learn(U32(place))) return false;
