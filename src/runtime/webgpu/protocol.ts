@@ -88,14 +88,23 @@ export class Channel {
 
   /** Copies the requests that have been written since, and says whether there were any. */
   private fetch(): boolean {
-    readSync(this.mailbox, this.word, 0, 4, mailboxOffsets.written);
-    const written = Atomics.load(this.word, 0);
+    const written = this.readWritten();
     if (written % 2 !== this.lap) this.start = this.end = 0;
     this.lap = written % 2;
     const size = written - this.lap - this.end;
     if (size === 0) return false;
     this.end += readSync(this.mailbox, this.input, this.end, size, mailboxOffsets.requests + this.end);
     return true;
+  }
+
+  /** The system may copy a word byte by byte while the program changes it, so a new value counts once it is read twice. */
+  private readWritten(): number {
+    for (let last = this.end + this.lap; ;) {
+      readSync(this.mailbox, this.word, 0, 4, mailboxOffsets.written);
+      const written = Atomics.load(this.word, 0);
+      if (written === last) return written;
+      last = written;
+    }
   }
 
   /** It may wake for nothing. It fails once the program has closed its end. */
