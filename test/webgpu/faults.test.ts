@@ -33,6 +33,7 @@ test.each([
   ],
   ["trap", "cudaErrorLaunchFailure 0", /kernel 'giveUp' failed .* __trap/],
   ["foreign", "cudaSuccess 0", /note: a launch of kernel 'store' runs on the CPU: .* no allocation/],
+  ["shifted", "cudaSuccess 7", /note: a launch of kernel 'store' runs on the CPU: .* no allocation/],
   ["shared", "cudaSuccess 7", /note: a launch of kernel 'useShared' runs on the CPU: .*workgroup storage/],
 ])("%s gives %s and one line, and the device works after a reset", async (scenario, result, line) => {
   const { status, stdout, stderr } = await run(program, [scenario], { env: { CUPBOP_THREADS: "4" } });

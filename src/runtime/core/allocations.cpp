@@ -36,7 +36,7 @@ struct Table {
   Mutex lock;
   std::map<uintptr_t, Entry> entries;
   // Only operations write to the first, so its pages can be moved while the device is idle.
-  Heap deviceHeap, hostHeap;
+  Heap deviceHeap{0}, hostHeap{1};
   size_t allocated = 0;
   uint64_t serial = 0;
 
@@ -51,7 +51,9 @@ struct Table {
   Heap& heapOf(const Allocation& allocation) { return allocation.type == cudaMemoryTypeDevice ? deviceHeap : hostHeap; }
 
   char* take(const Allocation& wanted) {
-    return observer ? observer->allocate(wanted.size) : heapOf(wanted).allocate(wanted.size);
+    if (observer) return observer->allocate(wanted.size);
+    // An accelerator takes a kernel's pointer to belong to the allocation that it lies in.
+    return accelerator() ? heapOf(wanted).allocateApart(wanted.size) : heapOf(wanted).allocate(wanted.size);
   }
 
   bool isLive(const Allocation& allocation) const {

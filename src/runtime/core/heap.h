@@ -21,15 +21,25 @@ class Heap {
     std::shared_ptr<const os::SharedPages> shared;
   };
 
+  // Each heap of the process has a number of its own, 0 or 1.
+  explicit Heap(unsigned number) : firstPlace_((uint64_t(1) << 40) + number * places * placeStep) {}
+
   // The mapping around a piece, by its start.
   std::pair<char* const, Mapping>& mappingOf(char* piece) { return *--mappings_.upper_bound(piece); }
 
   // Returns null when the system has no more.
   char* allocate(size_t size) { return size < large ? allocateSmall(slotSize(size)) : allocateLarge(size); }
 
+  // Puts it gigabytes from any other piece, so that a pointer which has been moved out of one lies in none.
+  char* allocateApart(size_t size) {
+    char* start = mappings_.size() < places ? allocateLarge(size, freePlace()) : nullptr;
+    return start ? start : allocate(size);
+  }
+
   void release(char* start, size_t size) {
-    if (size < large) return void(freeSlots_.emplace(slotSize(size), start));
     char* mapping = mappingOf(start).first;
+    const bool isInSlab = mappings_[mapping].size != mappingSize(size);
+    if (isInSlab) return void(freeSlots_.emplace(slotSize(size), start));
     os::unmapPages(mapping, mappingSize(size));
     mappings_.erase(mapping);
   }
@@ -40,6 +50,7 @@ class Heap {
   static constexpr size_t margin = os::hugePage;
   // Arrays that are walked together would fight over the same cache sets if all started at the same offset in a page.
   static constexpr size_t colours = 8, colourStep = 4 * os::KiB + alignment;
+  static constexpr uint64_t places = 4096, placeStep = uint64_t(1) << 33;
 
   // Sizes are rounded up by at most a sixteenth, so that a freed slot suits later requests.
   static size_t slotSize(size_t size) {
@@ -50,8 +61,15 @@ class Heap {
 
   static size_t mappingSize(size_t size) { return os::roundUp(size + colours * colourStep, os::hugePage) + 2 * margin; }
 
-  char* allocateLarge(size_t size) {
-    char* mapping = static_cast<char*>(os::mapPages(mappingSize(size), os::PageSize::huge));
+  char* freePlace() {
+    for (;;) {
+      char* place = reinterpret_cast<char*>(uintptr_t(firstPlace_ + placeCount_++ % places * placeStep));
+      if (!mappings_.count(place)) return place;
+    }
+  }
+
+  char* allocateLarge(size_t size, char* wish = nullptr) {
+    char* mapping = static_cast<char*>(os::mapPages(mappingSize(size), os::PageSize::huge, wish));
     if (!mapping) return nullptr;
     mappings_[mapping] = {mappingSize(size), nullptr};
     const size_t offset = largeCount_++ % colours * colourStep, end = offset + size;
@@ -77,10 +95,11 @@ class Heap {
     return slabNext_ - slot;
   }
 
+  const uint64_t firstPlace_;
   std::map<char*, Mapping> mappings_;
   std::multimap<size_t, char*> freeSlots_;
   char* slabNext_ = nullptr;
-  size_t slabLeft_ = 0, largeCount_ = 0;
+  size_t slabLeft_ = 0, largeCount_ = 0, placeCount_ = 0;
 };
 
 }  // namespace __cupbop

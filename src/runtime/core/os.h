@@ -33,8 +33,9 @@ constexpr size_t page = 64 * KiB, hugePage = 2 * MiB;
 
 enum class PageSize { small, huge };
 
-// Zeroed memory that costs nothing until it is touched, or null. Huge pages are aligned to their size.
-void* mapPages(size_t size, PageSize pageSize);
+// Zeroed memory that costs nothing until it is touched, or null. Huge pages are aligned to their size. It starts at
+// `wish` if the system agrees.
+void* mapPages(size_t size, PageSize pageSize, void* wish = nullptr);
 void unmapPages(void* start, size_t size);
 // For a part of a huge mapping of which little will be touched.
 void preferSmallPages(void* start, size_t size);

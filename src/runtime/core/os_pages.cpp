@@ -16,11 +16,10 @@ void advise(void*, size_t, PageSize) {}
 
 }  // namespace
 
-void* mapPages(size_t size, PageSize pageSize) {
+void* mapPages(size_t size, PageSize pageSize, void* wish) {
   const bool huge = pageSize == PageSize::huge;
   const size_t slack = huge ? hugePage : 0;
-  void* mapped =
-      mmap(nullptr, size + slack, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  void* mapped = mmap(wish, size + slack, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
   if (mapped == MAP_FAILED) return nullptr;
   char* start = static_cast<char*>(mapped);
   if (huge) {

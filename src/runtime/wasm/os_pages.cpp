@@ -80,7 +80,7 @@ bool growTo(size_t size) {
 
 }  // namespace
 
-void* mapPages(size_t size, PageSize pageSize) {
+void* mapPages(size_t size, PageSize pageSize, void*) {
   if (size > largestMemory) return nullptr;
   const size_t alignment = pageSize == PageSize::huge ? hugePage : page;
   Locked locked(pagesLock);

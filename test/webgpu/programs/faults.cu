@@ -41,6 +41,10 @@ int main(int, char** arguments) {
   if (scenario == "assert") insist<<<1, 64>>>(41);
   if (scenario == "trap") giveUp<<<2, 2>>>();
   if (scenario == "foreign") store<<<1, 1>>>(&onHost, 0);
+  if (scenario == "shifted") {
+    for (int count = 0; count < 2; count++) cudaMalloc(&memory, 1 << 20);
+    store<<<1, 1>>>(memory - 1000, 1000);
+  }
   if (scenario == "shared") {
     cudaFuncSetAttribute(useShared, cudaFuncAttributeMaxDynamicSharedMemorySize, 200000);
     for (int turn = 0; turn < 2; turn++) useShared<<<1, 32, 200000>>>(memory, 49999);
