@@ -28,7 +28,7 @@ export async function symbolise(suspicions: readonly Suspicion<Code>[]): Promise
   const frames = new Map<string, Frame[]>();
   for (const file of new Set(codes.map((code) => code.file))) {
     // The system's libraries hold none of the user's lines, and can take seconds to search.
-    if (/^(\/usr)?\/lib/.test(file) || !existsSync(file)) continue;
+    if (/^(\/usr)?\/lib(32|64)?\//.test(file) || !existsSync(file)) continue;
     const addresses = [...new Set(codes.filter((code) => code.file === file).map((code) => code.address))];
     const found = await lookUp(file, addresses);
     addresses.forEach((address, index) => frames.set(keyOfCode({ file, address }), found[index] ?? []));

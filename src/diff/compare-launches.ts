@@ -122,7 +122,10 @@ export class LaunchComparison {
     if (a.outcome !== b.outcome && [a, b].some(({ outcome }) => ["done", "captured"].includes(outcome))) {
       return this.list(a, this.ours, [describeOutcome(a), describeOutcome(b)], []);
     }
-    if (!["done", "captured"].includes(a.outcome)) this.note(`'${a.kernel}' ${describeOutcome(a)} on both sides`);
+    if (!["done", "captured"].includes(a.outcome)) {
+      const sides = a.outcome === b.outcome ? "both sides" : `one side, and ${describeOutcome(b)} on the other`;
+      this.note(`'${a.kernel}' ${describeOutcome(a)} on ${sides}`);
+    }
     this.findRegions(false);
     if (this.cursors.some((cursor) => cursor.hasStrayChanges)) this.findRegions(true);
     const keys = new Set([...this.ours.regions.keys(), ...this.theirs.regions.keys()]);
