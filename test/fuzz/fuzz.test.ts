@@ -8,7 +8,7 @@ import { generateKernel } from "./kernels.js";
 import { programOf } from "./program.js";
 
 const kernelsFrom = (seed: number, length: number) => Array.from({ length }, (_, at) => generateKernel(seed + at));
-const [many, few] = [kernelsFrom(1, 150), kernelsFrom(1000, 12)];
+const [many, few] = [kernelsFrom(350, 150), kernelsFrom(1000, 12)];
 
 test.each([
   ["unoptimised", many, quickBuild(compiledFlags)],

@@ -66,7 +66,10 @@ describe.each(Object.entries(planted))("-fsanitize=%s", (sanitizers, [fault, rep
     }
   });
 
-  test.each(cases)("is quiet on $id", async (each) => {
+  // That case hands over through a volatile flag, which CUDA allows and C++ calls a race.
+  const suitable = cases.filter(({ id }) => sanitizers !== "thread" || id !== "api/kernel_waits_for_host");
+
+  test.each(suitable)("is quiet on $id", async (each) => {
     expect(await judge(each, onFibers)).toBeUndefined();
   });
 
